@@ -1,8 +1,8 @@
 /** Made-up sessions of each agent, kept where that agent keeps them. */
 import { join } from "node:path";
-import type { HookName, HostName } from "../src/core/event.ts";
-import type { Json } from "../src/core/json.ts";
 import { MADE_UP } from "../src/hosts/made-up.ts";
+import type { Json } from "../src/lib/json.ts";
+import type { HookName, HostName } from "../src/model/event.ts";
 
 export interface Writer {
   transcript: string;

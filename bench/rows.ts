@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { HookName, HostName } from "../src/core/event.ts";
-import type { Json } from "../src/core/json.ts";
-import { binaryName, HOOK_BINARIES, wiringFor } from "../src/install/binaries.ts";
+import type { Json } from "../src/lib/json.ts";
+import type { HookName, HostName } from "../src/model/event.ts";
+import { binaryName, HOOK_BINARIES, wiringFor } from "../src/ops/install/binaries.ts";
 import { type Writer, writerFor } from "./agents.ts";
 import type { Row } from "./measure.ts";
 import { grow, type State } from "./state.ts";

@@ -1,9 +1,9 @@
 /** Builds a lived-in home and repository. Hook events are played in this process, through the hooks' own code. */
 import { appendFileSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { HookName, HostName } from "../src/core/event.ts";
-import type { Json } from "../src/core/json.ts";
 import { hostNamed } from "../src/hosts/index.ts";
+import type { Json } from "../src/lib/json.ts";
+import type { HookName, HostName } from "../src/model/event.ts";
 import { pipelineFor } from "../src/runner/pipelines/index.ts";
 import { runFeatures } from "../src/runner/run-hook.ts";
 import { type Writer, writerFor, writeTurn } from "./agents.ts";

@@ -1,11 +1,11 @@
 /** Compiles the binaries into one folder, leaving alone those whose inputs have not changed. */
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { UserError } from "../src/core/errors.ts";
-import { peekText, removeFile, statOf, writeAtomic } from "../src/core/files.ts";
-import { parseObject } from "../src/core/json.ts";
-import { binaryName, HOOK_BINARIES } from "../src/install/binaries.ts";
-import { bundleDashboard } from "../src/web/bundle.ts";
+import { bundleDashboard } from "../src/apps/web/bundle.ts";
+import { UserError } from "../src/lib/errors.ts";
+import { peekText, removeFile, statOf, writeAtomic } from "../src/lib/files.ts";
+import { parseObject } from "../src/lib/json.ts";
+import { binaryName, HOOK_BINARIES } from "../src/ops/install/binaries.ts";
 
 export const PARTS = ["cli", ...HOOK_BINARIES] as const;
 export type Part = (typeof PARTS)[number];
@@ -14,7 +14,7 @@ const AT_ONCE = 2;
 /** In the output folder: what each binary was built from. */
 const RECORD = ".built.json";
 const INPUTS = ["src/**", "hooks/*.ts", "{package,package-lock,tsconfig}.json"];
-const GENERATED = join("src", "web", "built");
+const GENERATED = join("src", "apps", "web", "built");
 
 export interface Build {
   out: string;
@@ -56,7 +56,7 @@ export async function buildBinaries({ out, flags, platform, parts }: Build): Pro
   const stampOf = (file: string): string => `${digest} ${statOf(join(out, file))?.size}`;
   const queue = parts
     .map((part) => ({
-      entry: part === "cli" ? "src/cli/main.ts" : `hooks/${part}.ts`,
+      entry: part === "cli" ? "src/apps/cli/main.ts" : `hooks/${part}.ts`,
       file: binaryName(part === "cli" ? undefined : part, platform),
     }))
     .filter(({ file }) => record[file] !== stampOf(file));

@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { messageOf, UserError } from "../src/core/errors.ts";
+import { messageOf, UserError } from "../src/lib/errors.ts";
 import { buildBinaries, PARTS } from "./build.ts";
 import { NATIVE_FLAGS } from "./build-flags.ts";
 import { buildRelease } from "./release/release.ts";

@@ -1,5 +1,5 @@
 /** Prints the table of keys in docs/configuration.md. A test holds the page to it. */
-import { KEYS, type KeySpec } from "../src/core/config/keys.ts";
+import { KEYS, type KeySpec } from "../src/workspace/config/keys.ts";
 
 function shownDefault({ default: value, type }: KeySpec): string {
   if (value === null) return type === "passage" ? "built in" : type === "fraction" ? "off" : "detected";

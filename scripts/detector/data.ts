@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { findCandidates } from "../../src/memory/detect/candidates.ts";
-import { featuresOf } from "../../src/memory/detect/features.ts";
+import { findCandidates } from "../../src/knowledge/memory/detect/candidates.ts";
+import { featuresOf } from "../../src/knowledge/memory/detect/features.ts";
 import extraLabels from "./extra-labels.json";
 
 export interface Row {

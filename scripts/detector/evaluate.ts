@@ -1,7 +1,7 @@
 // Prints the figures in docs/detector.md. Usage: bun scripts/detector/evaluate.ts DATA_FOLDER
 
-import { detectCorrections } from "../../src/memory/detect/index.ts";
-import { THRESHOLD, toConfidence } from "../../src/memory/detect/model.ts";
+import { detectCorrections } from "../../src/knowledge/memory/detect/index.ts";
+import { THRESHOLD, toConfidence } from "../../src/knowledge/memory/detect/model.ts";
 import { loadRows, type Row, synthetic } from "./data.ts";
 import extraLabels from "./extra-labels.json";
 import { calibrate, calibrated, fit, owner, scoreOutOfFold, scoreRow } from "./fit.ts";

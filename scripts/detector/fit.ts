@@ -1,4 +1,4 @@
-import { logOdds, type Model } from "../../src/memory/detect/model.ts";
+import { logOdds, type Model } from "../../src/knowledge/memory/detect/model.ts";
 import type { Row } from "./data.ts";
 
 const STEPS = 300;

@@ -1,9 +1,9 @@
 /** For each target, two archives: the suite, which is also a Claude Code plugin, and the CLI alone. */
 import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { messageOf, UserError } from "../../src/core/errors.ts";
-import { VERSION } from "../../src/core/version.ts";
-import { binaryName, HOOK_BINARIES } from "../../src/install/binaries.ts";
+import { messageOf, UserError } from "../../src/lib/errors.ts";
+import { VERSION } from "../../src/lib/version.ts";
+import { binaryName, HOOK_BINARIES } from "../../src/ops/install/binaries.ts";
 import { buildBinaries, megabytes, PARTS } from "../build.ts";
 import { NATIVE_FLAGS, PORTABLE_FLAGS } from "../build-flags.ts";
 import { pack, writeChecksums } from "./archive.ts";

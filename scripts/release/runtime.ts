@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { $ } from "bun";
-import { UserError } from "../../src/core/errors.ts";
+import { UserError } from "../../src/lib/errors.ts";
 import type { Target } from "./targets.ts";
 
 /** Unpacks the target's Bun into `dir`, once it matches the lockfile, and returns its path. */

@@ -1,4 +1,4 @@
-import { UserError } from "../../src/core/errors.ts";
+import { UserError } from "../../src/lib/errors.ts";
 
 export interface Target {
   /** In the archives' names, and in install.sh. */

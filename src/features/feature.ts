@@ -1,6 +1,6 @@
-import type { Block } from "../core/blocks/block.ts";
-import type { HookEvent, StartSource } from "../core/event.ts";
-import type { Tail } from "../core/transcript.ts";
+import type { Block } from "../model/blocks/block.ts";
+import type { HookEvent, StartSource } from "../model/event.ts";
+import type { Tail } from "../model/transcript.ts";
 import type { Reading } from "../session/fill.ts";
 import type { Session } from "../session/session.ts";
 

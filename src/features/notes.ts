@@ -1,7 +1,8 @@
 /** Shared by the short notes that go with a tool call. */
-import { escapeText } from "../core/blocks/escape.ts";
-import { excerpt } from "../core/excerpt.ts";
-import { clip } from "../core/text.ts";
+
+import { excerpt } from "../lib/excerpt.ts";
+import { clip } from "../lib/text.ts";
+import { escapeText } from "../model/blocks/escape.ts";
 import type { HookContext } from "./feature.ts";
 
 /** Whether this is the one event of a tool call at which the host passes text on. */

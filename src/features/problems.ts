@@ -1,4 +1,4 @@
-import { fingerprint, plural } from "../core/text.ts";
+import { fingerprint, plural } from "../lib/text.ts";
 import type { Feature, HookContext, Outcome } from "./feature.ts";
 
 /** Tells the user of broken files once a session, and logs each. `consequence` says what happens meanwhile. */

@@ -1,11 +1,11 @@
-import { UserError } from "../core/errors.ts";
-import { HOST_NAMES, type HostName } from "../core/event.ts";
-import type { Host } from "../core/host.ts";
+import { UserError } from "../lib/errors.ts";
+import { HOST_NAMES, type HostName } from "../model/event.ts";
+import type { Host } from "../model/host.ts";
 import { claudeCode } from "./claude-code/host.ts";
 import { codexCli } from "./codex-cli/host.ts";
 import { geminiCli } from "./gemini-cli/host.ts";
-import { headOf } from "./jsonl.ts";
 import { opencode } from "./opencode/host.ts";
+import { headOf } from "./shared/jsonl.ts";
 
 export const DEFAULT_HOST: HostName = "claude-code";
 

@@ -1,5 +1,5 @@
 /** Each host's writer of made-up sessions, for code that must not know one host from another. */
-import type { HostName } from "../core/event.ts";
+import type { HostName } from "../model/event.ts";
 import * as claudeCode from "./claude-code/made-up.ts";
 import * as codexCli from "./codex-cli/made-up.ts";
 import * as geminiCli from "./gemini-cli/made-up.ts";

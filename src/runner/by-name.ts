@@ -1,6 +1,6 @@
-import type { HookName } from "../core/event.ts";
-import { writeLog } from "../core/log.ts";
-import { processEnv, tidemarkHome } from "../core/workspace.ts";
+import type { HookName } from "../model/event.ts";
+import { writeLog } from "../workspace/log.ts";
+import { processEnv, tidemarkHome } from "../workspace/workspace.ts";
 import { hookMain } from "./main.ts";
 import { pipelineFor } from "./pipelines/index.ts";
 

@@ -1,10 +1,10 @@
-import { writeLog } from "../core/log.ts";
-import type { Tail } from "../core/transcript.ts";
-import { openWorkspace } from "../core/workspace.ts";
 import type { HookContext } from "../features/feature.ts";
 import { hostNamed } from "../hosts/index.ts";
+import type { Tail } from "../model/transcript.ts";
 import { type Reading, readFill, readTail } from "../session/fill.ts";
 import { openSession } from "../session/session.ts";
+import { writeLog } from "../workspace/log.ts";
+import { openWorkspace } from "../workspace/workspace.ts";
 import type { HookRequest } from "./run-hook.ts";
 
 /** Hosts are told to wait 5 s for a hook, but kill one at the end of a session after 1 s. */

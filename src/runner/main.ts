@@ -1,13 +1,13 @@
-import { parseBoolean } from "../core/config/values.ts";
-import { messageOf, UserError } from "../core/errors.ts";
-import type { Env, HookName } from "../core/event.ts";
-import type { Host } from "../core/host.ts";
-import { writeLog } from "../core/log.ts";
-import { writeFully } from "../core/streams.ts";
-import { VERSION } from "../core/version.ts";
-import { processEnv, tidemarkHome } from "../core/workspace.ts";
 import type { Feature } from "../features/feature.ts";
 import { DEFAULT_HOST, hostNamed } from "../hosts/index.ts";
+import { messageOf, UserError } from "../lib/errors.ts";
+import { writeFully } from "../lib/streams.ts";
+import { VERSION } from "../lib/version.ts";
+import type { Env, HookName } from "../model/event.ts";
+import type { Host } from "../model/host.ts";
+import { parseBoolean } from "../workspace/config/values.ts";
+import { writeLog } from "../workspace/log.ts";
+import { processEnv, tidemarkHome } from "../workspace/workspace.ts";
 import { runFeatures } from "./run-hook.ts";
 import { readPayload } from "./stdin.ts";
 

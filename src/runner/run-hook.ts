@@ -1,11 +1,11 @@
-import type { Block } from "../core/blocks/block.ts";
-import { fitBlocks, joinBlocks } from "../core/blocks/fit.ts";
-import { renderBlock } from "../core/blocks/render.ts";
-import { messageOf } from "../core/errors.ts";
-import type { Env, HookEvent, Reply } from "../core/event.ts";
-import { excerpt } from "../core/excerpt.ts";
-import type { Host } from "../core/host.ts";
 import type { Feature, HookContext, Outcome } from "../features/feature.ts";
+import { messageOf } from "../lib/errors.ts";
+import { excerpt } from "../lib/excerpt.ts";
+import type { Block } from "../model/blocks/block.ts";
+import { fitBlocks, joinBlocks } from "../model/blocks/fit.ts";
+import { renderBlock } from "../model/blocks/render.ts";
+import type { Env, HookEvent, Reply } from "../model/event.ts";
+import type { Host } from "../model/host.ts";
 import { recordTold, type ToldBlock } from "../session/told.ts";
 import { createContext } from "./context.ts";
 

@@ -1,7 +1,7 @@
-import { messageOf } from "../core/errors.ts";
-import type { Env } from "../core/event.ts";
-import { writeLog } from "../core/log.ts";
-import { tidemarkHome } from "../core/workspace.ts";
+import { messageOf } from "../lib/errors.ts";
+import type { Env } from "../model/event.ts";
+import { writeLog } from "../workspace/log.ts";
+import { tidemarkHome } from "../workspace/workspace.ts";
 import { hookMain } from "./main.ts";
 import { STATUSLINE } from "./pipelines/statusline.ts";
 

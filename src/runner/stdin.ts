@@ -1,6 +1,6 @@
 import { constants, fstatSync, openSync, read, readSync } from "node:fs";
-import { codeOf, UserError } from "../core/errors.ts";
-import { hasTooManyValues, type Json, MAX_JSON_VALUES, parseObject } from "../core/json.ts";
+import { codeOf, UserError } from "../lib/errors.ts";
+import { hasTooManyValues, type Json, MAX_JSON_VALUES, parseObject } from "../lib/json.ts";
 
 const CHUNK_BYTES = 64 * 1024;
 const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;

@@ -1,12 +1,12 @@
 import { existsSync, linkSync, lstatSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { codeOf, messageOf, UserError } from "../core/errors.ts";
-import type { HostName } from "../core/event.ts";
-import { listDir, readText, removeFile, statOf, writeAtomic, writeBeside } from "../core/files.ts";
-import type { GitState } from "../core/git.ts";
-import { isObject, type Json, parseObject } from "../core/json.ts";
-import { DAY, fingerprint } from "../core/text.ts";
-import { canonicalPath, userHome, type Workspace } from "../core/workspace.ts";
+import { codeOf, messageOf, UserError } from "../lib/errors.ts";
+import { listDir, readText, removeFile, statOf, writeAtomic, writeBeside } from "../lib/files.ts";
+import type { GitState } from "../lib/git.ts";
+import { isObject, type Json, parseObject } from "../lib/json.ts";
+import { DAY, fingerprint } from "../lib/text.ts";
+import type { HostName } from "../model/event.ts";
+import { canonicalPath, userHome, type Workspace } from "../workspace/workspace.ts";
 import type { Snapshot } from "./snapshot/snapshot.ts";
 import type { Tier } from "./tiers.ts";
 

@@ -1,6 +1,6 @@
 /** Counts compactions. An event and a transcript record can both tell of one, so each gets a number and counts once. */
 
-import type { Tail } from "../core/transcript.ts";
+import type { Tail } from "../model/transcript.ts";
 import type { Session } from "./session.ts";
 import { loadSnapshot } from "./snapshot/store.ts";
 import { transcriptEnd } from "./transcripts.ts";

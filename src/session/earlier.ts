@@ -1,5 +1,5 @@
-import { codeOf } from "../core/errors.ts";
-import { DAY, MINUTE } from "../core/text.ts";
+import { codeOf } from "../lib/errors.ts";
+import { DAY, MINUTE } from "../lib/text.ts";
 import { mendJournal } from "./mend.ts";
 import { lastActive, NEIGHBOURS, neighboursOf, recentSessions } from "./recent.ts";
 import type { Scene, Session } from "./session.ts";

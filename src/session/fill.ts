@@ -1,6 +1,6 @@
-import { messageOf } from "../core/errors.ts";
-import type { WorkingWindow } from "../core/host.ts";
-import type { Tail } from "../core/transcript.ts";
+import { messageOf } from "../lib/errors.ts";
+import type { WorkingWindow } from "../model/host.ts";
+import type { Tail } from "../model/transcript.ts";
 import { criticalityOf } from "./level.ts";
 import type { Session } from "./session.ts";
 import { type Thresholds, type Tier, thresholdsFor, tierAt } from "./tiers.ts";

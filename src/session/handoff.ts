@@ -1,10 +1,10 @@
 /** `tidemark resume --cli` puts the briefing in an agent's first prompt, and leaves word so that its hooks send no second one. */
 import { join } from "node:path";
-import { HOST_NAMES, type HostName } from "../core/event.ts";
-import { peekText, removeFile, writeAtomic } from "../core/files.ts";
-import { asCount, asString, parseObject } from "../core/json.ts";
-import { fingerprint, MINUTE } from "../core/text.ts";
-import type { Workspace } from "../core/workspace.ts";
+import { peekText, removeFile, writeAtomic } from "../lib/files.ts";
+import { asCount, asString, parseObject } from "../lib/json.ts";
+import { fingerprint, MINUTE } from "../lib/text.ts";
+import { HOST_NAMES, type HostName } from "../model/event.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { openSession, type Session } from "./session.ts";
 
 /** Time enough to log in and to trust the folder. */

@@ -1,6 +1,6 @@
-import { higherLevel, type Level } from "../core/criticality.ts";
-import type { HostName, Reported, StartSource, Todo } from "../core/event.ts";
-import type { GitState } from "../core/git.ts";
+import type { GitState } from "../lib/git.ts";
+import { higherLevel, type Level } from "../model/criticality.ts";
+import type { HostName, Reported, StartSource, Todo } from "../model/event.ts";
 import { isAbove, type Tier } from "./tiers.ts";
 
 export const JOURNAL_VERSION = 1;

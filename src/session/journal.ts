@@ -2,9 +2,9 @@
  * A session's append-only journal, one JSON record a line. Hooks run at the same time, and appends are the one
  * kind of write that none of them can lose. Now and then a `state` line sums up all before it, so a reader needs only the tail.
  */
-import { messageOf } from "../core/errors.ts";
-import { appendLine, type OpenFile, withFile } from "../core/files.ts";
-import { isObject, type Json, parseObject } from "../core/json.ts";
+import { messageOf } from "../lib/errors.ts";
+import { appendLine, type OpenFile, withFile } from "../lib/files.ts";
+import { isObject, type Json, parseObject } from "../lib/json.ts";
 import {
   applyRecord,
   CYCLE_CLAIM,

@@ -1,4 +1,4 @@
-import { higherLevel, type Level } from "../core/criticality.ts";
+import { higherLevel, type Level } from "../model/criticality.ts";
 import type { Session } from "./session.ts";
 
 export interface Criticality {

@@ -1,6 +1,7 @@
 /** Repairs a journal whose lines parse but hold wrong types. Hot hooks have no time to check, so rare events do. */
-import { LEVELS } from "../core/criticality.ts";
-import { isFlag, isNumber, isText, nullable, oneOf, optional, type Shape, shaped, tableOf } from "../core/shape.ts";
+
+import { isFlag, isNumber, isText, nullable, oneOf, optional, type Shape, shaped, tableOf } from "../lib/shape.ts";
+import { LEVELS } from "../model/criticality.ts";
 import { type SessionState, stateFrom } from "./journal-state.ts";
 import type { Session } from "./session.ts";
 import { TIERS } from "./tiers.ts";

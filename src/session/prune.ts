@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { listDir, removeFile, statOf, writeAtomic } from "../core/files.ts";
-import { DAY, HOUR } from "../core/text.ts";
+import { listDir, removeFile, statOf, writeAtomic } from "../lib/files.ts";
+import { DAY, HOUR } from "../lib/text.ts";
 import type { Scene } from "./session.ts";
 
 const PRUNED_FOLDERS = ["sessions", "worktrees", "cache", "checkpoints"];

@@ -1,11 +1,11 @@
 /** Which sessions a worktree has had. Its index is append-only, so the newest are found in the tail however many there are. */
 import { join } from "node:path";
-import { HOST_NAMES, type HostName } from "../core/event.ts";
-import { appendCapped, statOf, withFile } from "../core/files.ts";
-import { asString, parseObject } from "../core/json.ts";
-import { findFromEnd } from "../core/lines.ts";
-import { fingerprint } from "../core/text.ts";
-import type { Workspace } from "../core/workspace.ts";
+import { appendCapped, statOf, withFile } from "../lib/files.ts";
+import { asString, parseObject } from "../lib/json.ts";
+import { findFromEnd } from "../lib/lines.ts";
+import { fingerprint } from "../lib/text.ts";
+import { HOST_NAMES, type HostName } from "../model/event.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import type { Journal } from "./journal.ts";
 import { openSession, type Scene, type Session } from "./session.ts";
 

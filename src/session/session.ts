@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import type { HostName } from "../core/event.ts";
-import type { Host } from "../core/host.ts";
-import { fingerprint } from "../core/text.ts";
-import type { Workspace } from "../core/workspace.ts";
+import { fingerprint } from "../lib/text.ts";
+import type { HostName } from "../model/event.ts";
+import type { Host } from "../model/host.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { type Journal, openJournal } from "./journal.ts";
 
 /** What one process needs to work on any of a worktree's sessions. */

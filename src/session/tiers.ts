@@ -1,7 +1,7 @@
-import { THRESHOLD_KEYS } from "../core/config/keys.ts";
-import type { LoadedConfig } from "../core/config/load.ts";
-import type { Level } from "../core/criticality.ts";
-import type { WorkingWindow } from "../core/host.ts";
+import type { Level } from "../model/criticality.ts";
+import type { WorkingWindow } from "../model/host.ts";
+import { THRESHOLD_KEYS } from "../workspace/config/keys.ts";
+import type { LoadedConfig } from "../workspace/config/load.ts";
 
 export const TIERS = ["NOMINAL", "LOW", "WARNING", "CRITICAL", "EMERGENCY"] as const;
 export type Tier = (typeof TIERS)[number];

@@ -1,6 +1,7 @@
 /** What a session's hooks said, for `explain` and the dashboard. It stays out of the journal, which hot hooks must read. */
-import type { HookEvent } from "../core/event.ts";
-import { appendCapped, readCapped } from "../core/files.ts";
+
+import { appendCapped, readCapped } from "../lib/files.ts";
+import type { HookEvent } from "../model/event.ts";
 import { type Session, sessionFile } from "./session.ts";
 
 const MAX_TOLD_BYTES = 512 * 1024;

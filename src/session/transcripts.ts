@@ -1,7 +1,7 @@
-import { messageOf } from "../core/errors.ts";
-import { HOST_NAMES } from "../core/event.ts";
-import type { Host } from "../core/host.ts";
-import type { TranscriptRef } from "../core/transcript.ts";
+import { messageOf } from "../lib/errors.ts";
+import { HOST_NAMES } from "../model/event.ts";
+import type { Host } from "../model/host.ts";
+import type { TranscriptRef } from "../model/transcript.ts";
 import type { Scene, Session } from "./session.ts";
 
 /** What the hosts keep on disk. One host's unreadable store does not hide the others. */

@@ -1,10 +1,10 @@
 import type { Stats } from "node:fs";
-import { cached } from "../core/cache.ts";
-import { messageOf } from "../core/errors.ts";
-import { pathWithin, statOf } from "../core/files.ts";
-import { isStillChanging, stampOf } from "../core/stamp.ts";
-import { DAY, fingerprint } from "../core/text.ts";
-import type { Workspace } from "../core/workspace.ts";
+import { messageOf } from "../lib/errors.ts";
+import { pathWithin, statOf } from "../lib/files.ts";
+import { isStillChanging, stampOf } from "../lib/stamp.ts";
+import { DAY, fingerprint } from "../lib/text.ts";
+import { cached } from "../workspace/cache.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { type Located, locateWorkflows } from "./locate.ts";
 import type { Workflow } from "./workflow.ts";
 

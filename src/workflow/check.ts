@@ -1,8 +1,8 @@
 /** Validates a workflow file for CI. An error would keep it from being resumed; a warning only makes resuming poorer. */
 import { dirname, resolve } from "node:path";
-import { messageOf } from "../core/errors.ts";
-import { statOf } from "../core/files.ts";
-import type { Json } from "../core/json.ts";
+import { messageOf } from "../lib/errors.ts";
+import { statOf } from "../lib/files.ts";
+import type { Json } from "../lib/json.ts";
 import { interpret, isFinished, SUBSECTIONS, statedLevels } from "./interpret.ts";
 import { readDocument } from "./read.ts";
 import { fields, latestTimeOf, levelOf, textOf } from "./values.ts";

@@ -1,6 +1,6 @@
 import { lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { codeOf, messageOf, UserError } from "../core/errors.ts";
+import { codeOf, messageOf, UserError } from "../lib/errors.ts";
 
 /** False when something has that name already, a dangling link included. */
 export function createFile(path: string, content: string): boolean {

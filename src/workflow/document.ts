@@ -1,8 +1,8 @@
 /** Turns a workflow file's text into a mapping, or says where and why that failed. */
 import { parseYaml } from "#yaml";
-import { messageOf, UserError } from "../core/errors.ts";
-import { excerpt } from "../core/excerpt.ts";
-import { isObject, type Json } from "../core/json.ts";
+import { messageOf, UserError } from "../lib/errors.ts";
+import { excerpt } from "../lib/excerpt.ts";
+import { isObject, type Json } from "../lib/json.ts";
 
 const LOCATE_MS = 400;
 /** A cut inside a quoted text or a bracket fails too, so a few lines more are tried before a cut counts as broken. */

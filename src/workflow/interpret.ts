@@ -1,6 +1,6 @@
 /** Finds a workflow's facts in a parsed file, in either resumption shape and wherever people put them. */
-import type { Json } from "../core/json.ts";
-import { fingerprint } from "../core/text.ts";
+import type { Json } from "../lib/json.ts";
+import { fingerprint } from "../lib/text.ts";
 import { countOf, entriesOf, fields, isMapping, levelOf, MAX_ITEMS, textOf } from "./values.ts";
 import type { Workflow } from "./workflow.ts";
 

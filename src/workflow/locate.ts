@@ -1,12 +1,12 @@
 /** Where a worktree's workflow files are, found without walking the repository. */
 import type { Stats } from "node:fs";
 import { join } from "node:path";
-import { cached } from "../core/cache.ts";
-import { appendCapped, listDir, pathWithin, peekText, statOf } from "../core/files.ts";
-import { gitDirs } from "../core/git.ts";
-import { asString, parseObject } from "../core/json.ts";
-import { fingerprint, MINUTE } from "../core/text.ts";
-import type { Workspace } from "../core/workspace.ts";
+import { appendCapped, listDir, pathWithin, peekText, statOf } from "../lib/files.ts";
+import { gitDirs } from "../lib/git.ts";
+import { asString, parseObject } from "../lib/json.ts";
+import { fingerprint, MINUTE } from "../lib/text.ts";
+import { cached } from "../workspace/cache.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { isWorkflowFile, WORKFLOW_FILE } from "./workflow.ts";
 
 const MAX_SIBLINGS = 200;

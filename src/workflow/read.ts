@@ -1,6 +1,6 @@
-import { UserError } from "../core/errors.ts";
-import { readText } from "../core/files.ts";
-import type { Json } from "../core/json.ts";
+import { UserError } from "../lib/errors.ts";
+import { readText } from "../lib/files.ts";
+import type { Json } from "../lib/json.ts";
 import { parseDocument } from "./document.ts";
 import { interpret } from "./interpret.ts";
 import type { Workflow } from "./workflow.ts";

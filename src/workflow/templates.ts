@@ -1,7 +1,8 @@
 /** The files that `init` and `workflow init` write. */
-import { CONFIG_KEYS, KEYS, type KeySpec } from "../core/config/keys.ts";
-import { CONFIG_VERSION } from "../core/config/layers.ts";
-import type { Level } from "../core/criticality.ts";
+
+import type { Level } from "../model/criticality.ts";
+import { CONFIG_KEYS, KEYS, type KeySpec } from "../workspace/config/keys.ts";
+import { CONFIG_VERSION } from "../workspace/config/layers.ts";
 
 export interface WorkflowSeed {
   id: string;

@@ -1,7 +1,8 @@
 /** Readers for values as people write them. None goes deeper than a fixed level: aliases can make a document endless. */
-import { LEVELS, type Level } from "../core/criticality.ts";
-import { excerpt } from "../core/excerpt.ts";
-import { isObject, type Json } from "../core/json.ts";
+
+import { excerpt } from "../lib/excerpt.ts";
+import { isObject, type Json } from "../lib/json.ts";
+import { LEVELS, type Level } from "../model/criticality.ts";
 
 export const MAX_ITEMS = 50;
 const MAX_KEYS = 500;

@@ -1,4 +1,4 @@
-import type { Level } from "../core/criticality.ts";
+import type { Level } from "../model/criticality.ts";
 
 export const WORKFLOW_FILE = "ORCHESTRATION.yaml";
 

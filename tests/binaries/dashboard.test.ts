@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { ROUTES } from "../../src/web/routes.ts";
+import { ROUTES } from "../../src/apps/web/routes.ts";
 import { claudeSession } from "../support/claude.ts";
 import { dashboard } from "../support/dashboard.ts";
 import { sandbox } from "../support/sandbox.ts";

@@ -1,10 +1,10 @@
 import { describe, expect, test } from "bun:test";
 import { existsSync, mkdirSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { openWorkspace } from "../../src/core/workspace.ts";
-import { pastMatches, suggestGuard } from "../../src/guards/offer.ts";
-import { addGuard, editGuard, listGuards, removeGuardsOfMemory } from "../../src/guards/store.ts";
 import { hostNamed } from "../../src/hosts/index.ts";
+import { pastMatches, suggestGuard } from "../../src/knowledge/guards/offer.ts";
+import { addGuard, editGuard, listGuards, removeGuardsOfMemory } from "../../src/knowledge/guards/store.ts";
+import { openWorkspace } from "../../src/workspace/workspace.ts";
 import { claudeSession } from "../support/claude.ts";
 import { block, DIST, sandbox, tokens } from "../support/sandbox.ts";
 

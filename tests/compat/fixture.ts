@@ -1,8 +1,8 @@
 /** Has the binaries in dist/ write every stored format, and keeps the files as tests/fixtures/VERSION. */
 import { cpSync, existsSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { VERSION } from "../../src/core/version.ts";
 import { madeUpSession, shellCall } from "../../src/hosts/claude-code/made-up.ts";
+import { VERSION } from "../../src/lib/version.ts";
 import { FIXTURES, STAGE, stage } from "./stage.ts";
 
 /** The checkpoints' own .gitignore would keep them out of this repository too. */

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "bun:test";
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
-import { VERSION } from "../../src/core/version.ts";
 import { shellCall } from "../../src/hosts/claude-code/made-up.ts";
+import { VERSION } from "../../src/lib/version.ts";
 import { filesUnder } from "../support/sandbox.ts";
 import { CAN_STAGE, FIXTURES, STAGE, stage } from "./stage.ts";
 

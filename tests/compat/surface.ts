@@ -2,12 +2,12 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { PARTS } from "../../scripts/build.ts";
-import { flagName } from "../../src/cli/help.ts";
-import { ROOT as COMMANDS } from "../../src/cli/root.ts";
-import { CONFIG_KEYS, KEYS } from "../../src/core/config/keys.ts";
-import { binaryName } from "../../src/install/binaries.ts";
-import { TOOLS } from "../../src/mcp/tools.ts";
-import { ROUTES } from "../../src/web/routes.ts";
+import { flagName } from "../../src/apps/cli/help.ts";
+import { ROOT as COMMANDS } from "../../src/apps/cli/root.ts";
+import { TOOLS } from "../../src/apps/mcp/tools.ts";
+import { ROUTES } from "../../src/apps/web/routes.ts";
+import { binaryName } from "../../src/ops/install/binaries.ts";
+import { CONFIG_KEYS, KEYS } from "../../src/workspace/config/keys.ts";
 import { ROOT } from "../support/sandbox.ts";
 
 const RECORD = join(import.meta.dir, "surface.txt");

@@ -11,16 +11,17 @@ const DENO_ENV = { DENO_NO_UPDATE_CHECK: "1", NO_COLOR: "1" };
 const DENO_FLAGS = ["--quiet", "--config", join(ROOT, "deno.json")];
 
 /** Each `ts` block of the manual and of the doc comments. Its `// > ` lines are what it must print. */
-const EXAMPLES = [join(ROOT, "docs", "library.md"), ...filesUnder(join(ROOT, "src", "library"))].flatMap((path) =>
-  [
-    ...readFileSync(path, "utf8")
-      .replace(/^ \* ?/gm, "")
-      .matchAll(/^```ts\n(.*?)^```/gms),
-  ].map(([, code], index) => ({
-    name: `${path.split("/").at(-1)}-${index + 1}.ts`,
-    code,
-    printed: [...code.matchAll(/^\/\/ > (.*\n)/gm)].map((match) => match[1]).join(""),
-  })),
+const EXAMPLES = [join(ROOT, "docs", "library.md"), ...filesUnder(join(ROOT, "src", "apps", "library"))].flatMap(
+  (path) =>
+    [
+      ...readFileSync(path, "utf8")
+        .replace(/^ \* ?/gm, "")
+        .matchAll(/^```ts\n(.*?)^```/gms),
+    ].map(([, code], index) => ({
+      name: `${path.split("/").at(-1)}-${index + 1}.ts`,
+      code,
+      printed: [...code.matchAll(/^\/\/ > (.*\n)/gm)].map((match) => match[1]).join(""),
+    })),
 );
 
 function projectWithSession() {

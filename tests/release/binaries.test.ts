@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { PARTS } from "../../scripts/build.ts";
-import { binaryName, placeBinaries, wiringFor } from "../../src/install/binaries.ts";
+import { binaryName, placeBinaries, wiringFor } from "../../src/ops/install/binaries.ts";
 import { DIST } from "../support/sandbox.ts";
 import { scratchDir } from "../support/scratch.ts";
 

@@ -1,7 +1,7 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
 import { chmodSync, cpSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { VERSION } from "../../src/core/version.ts";
+import { VERSION } from "../../src/lib/version.ts";
 import { ROOT, sandbox } from "../support/sandbox.ts";
 import { WITHOUT_PRIVILEGE } from "../support/unprivileged.ts";
 import { RESUMED, resumeThroughWiring, SLOW, wiredCommand } from "./support.ts";

@@ -2,9 +2,9 @@ import { afterAll, beforeAll, describe, expect, setDefaultTimeout, test } from "
 import { mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { addPluginFiles } from "../../scripts/release/plugin.ts";
-import { VERSION } from "../../src/core/version.ts";
 import { handlersFor } from "../../src/hosts/claude-code/installer.ts";
-import { binaryName, HOOK_BINARIES, wiringFor } from "../../src/install/binaries.ts";
+import { VERSION } from "../../src/lib/version.ts";
+import { binaryName, HOOK_BINARIES, wiringFor } from "../../src/ops/install/binaries.ts";
 import { agentProgram, baseEnvironment } from "../e2e/harness/environment.ts";
 import { runAgent } from "../e2e/harness/index.ts";
 import { DIST, ROOT, sandbox } from "../support/sandbox.ts";

@@ -1,8 +1,8 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { targetNamed } from "../../scripts/release/targets.ts";
-import { VERSION } from "../../src/core/version.ts";
 import { madeUpSession } from "../../src/hosts/claude-code/made-up.ts";
+import { VERSION } from "../../src/lib/version.ts";
 import { DIST, ROOT } from "../support/sandbox.ts";
 
 export const SLOW = 600_000;

@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { CONFIG_KEYS } from "../../src/core/config/keys.ts";
-import { VERSION } from "../../src/core/version.ts";
+import { VERSION } from "../../src/lib/version.ts";
+import { CONFIG_KEYS } from "../../src/workspace/config/keys.ts";
 import { filesUnder, ROOT } from "../support/sandbox.ts";
 
 const SOURCE = join(ROOT, "src");
@@ -54,7 +54,7 @@ test("the version is package.json's", () => {
 });
 
 test("every config key is used", () => {
-  const code = sources.flatMap(({ name, text }) => (name === "core/config/keys.ts" ? [] : text)).join();
+  const code = sources.flatMap(({ name, text }) => (name === "workspace/config/keys.ts" ? [] : text)).join();
   const unused = CONFIG_KEYS.filter(
     (key) => key.includes(".") && !key.endsWith("_threshold") && !code.includes(`"${key}"`),
   );

@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { fitBlocks, joinBlocks } from "../../src/core/blocks/fit.ts";
-import { renderBlock } from "../../src/core/blocks/render.ts";
-import { qualityFrameworkBlock } from "../../src/features/quality-framework.ts";
+import { qualityFrameworkBlock } from "../../src/features/rules/quality-framework.ts";
+import { fitBlocks, joinBlocks } from "../../src/model/blocks/fit.ts";
+import { renderBlock } from "../../src/model/blocks/render.ts";
 
 const RUNS = { seed: 1, numRuns: 300 };
 const piece = fc.constantFrom(

@@ -6,7 +6,7 @@ import {
   createMatcher,
   ruleSignature,
   ruleTerms,
-} from "../../src/memory/cluster.ts";
+} from "../../src/knowledge/memory/cluster.ts";
 
 const REPEATS = [
   ["don't use npm, use pnpm", "use pnpm instead of npm"],

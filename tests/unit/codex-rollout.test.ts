@@ -2,7 +2,7 @@ import { describe, expect, test } from "bun:test";
 import fc from "fast-check";
 import { scriptCalls } from "../../src/hosts/codex-cli/script.ts";
 import { commandText } from "../../src/hosts/codex-cli/tools.ts";
-import { patchPaths } from "../../src/hosts/patch.ts";
+import { patchPaths } from "../../src/hosts/shared/patch.ts";
 import { readRecords } from "../support/records.ts";
 
 const line = (type, payload) => ({ timestamp: "2026-01-01T00:00:00.000Z", type, payload });

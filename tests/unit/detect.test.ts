@@ -1,8 +1,8 @@
 import { describe, expect, test } from "bun:test";
 import fc from "fast-check";
-import { detectCorrections } from "../../src/memory/detect/index.ts";
-import { literals } from "../../src/memory/detect/literals.ts";
-import { assembled } from "../../src/memory/detect/patterns.ts";
+import { detectCorrections } from "../../src/knowledge/memory/detect/index.ts";
+import { literals } from "../../src/knowledge/memory/detect/literals.ts";
+import { assembled } from "../../src/knowledge/memory/detect/patterns.ts";
 
 const texts = (prompt) => detectCorrections(prompt).map((correction) => correction.text);
 

@@ -1,10 +1,10 @@
 import { describe, expect, test } from "bun:test";
 import fc from "fast-check";
-import { expandBraces, matchesGlob, matchesName } from "../../src/core/glob.ts";
-import { readCall } from "../../src/guards/call.ts";
-import { keysOfCall, keysOfGuard } from "../../src/guards/keys.ts";
-import { matchGuard } from "../../src/guards/match.ts";
-import { isReadOnly } from "../../src/guards/read-only.ts";
+import { keysOfCall, keysOfGuard } from "../../src/knowledge/guards/keys.ts";
+import { matchGuard } from "../../src/knowledge/guards/match.ts";
+import { expandBraces, matchesGlob, matchesName } from "../../src/lib/glob.ts";
+import { readCall } from "../../src/shell/call.ts";
+import { isReadOnly } from "../../src/shell/read-only.ts";
 
 const SEEDED = { seed: 4, numRuns: 400 };
 const shell = (command) => readCall({ kind: "shell", command }, "/repo", "/home/me");

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { describeGuard, suggestGuard } from "../../src/guards/offer.ts";
+import { describeGuard, suggestGuard } from "../../src/knowledge/guards/offer.ts";
 
 test.each([
   ["Use pnpm, not npm.", ["npm"]],

@@ -1,15 +1,15 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { renderBlock } from "../../src/core/blocks/render.ts";
-import { openWorkspace } from "../../src/core/workspace.ts";
-import { fromMarkdown, toMarkdown } from "../../src/memory/markdown.ts";
-import { cleanText, SCOPES } from "../../src/memory/memory.ts";
-import { searchMemories } from "../../src/memory/queries.ts";
-import { addMemory } from "../../src/memory/review.ts";
-import { memoriesBlock } from "../../src/memory/select.ts";
-import { signatureMark } from "../../src/memory/store/marks.ts";
-import { withStore } from "../../src/memory/store/store.ts";
-import { importMemories } from "../../src/memory/transfer.ts";
+import { fromMarkdown, toMarkdown } from "../../src/knowledge/memory/markdown.ts";
+import { cleanText, SCOPES } from "../../src/knowledge/memory/memory.ts";
+import { searchMemories } from "../../src/knowledge/memory/queries.ts";
+import { addMemory } from "../../src/knowledge/memory/review.ts";
+import { memoriesBlock } from "../../src/knowledge/memory/select.ts";
+import { signatureMark } from "../../src/knowledge/memory/store/marks.ts";
+import { withStore } from "../../src/knowledge/memory/store/store.ts";
+import { importMemories } from "../../src/knowledge/memory/transfer.ts";
+import { renderBlock } from "../../src/model/blocks/render.ts";
+import { openWorkspace } from "../../src/workspace/workspace.ts";
 import { sandbox, tokens } from "../support/sandbox.ts";
 
 const RUNS = { seed: 7, numRuns: 25 };

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
-import { startWords } from "../../src/cli/programs.ts";
+import { startWords } from "../../src/apps/cli/programs.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const SCRIPT = "node_modules/agent/cli.js";

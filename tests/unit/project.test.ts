@@ -1,7 +1,12 @@
 import { expect, test } from "bun:test";
 import { renameSync } from "node:fs";
 import { join } from "node:path";
-import { identifyProject, normaliseRemote, projectKeys, rememberProject } from "../../src/memory/project.ts";
+import {
+  identifyProject,
+  normaliseRemote,
+  projectKeys,
+  rememberProject,
+} from "../../src/workspace/project-identity.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 test.each([

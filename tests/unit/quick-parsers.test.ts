@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { parse } from "smol-toml";
-import { plainSettings } from "../../src/core/config/plain.ts";
-import { isObject, parseObject } from "../../src/core/json.ts";
+import { isObject, parseObject } from "../../src/lib/json.ts";
+import { plainSettings } from "../../src/workspace/config/plain.ts";
 
 const RUNS = { seed: 7, numRuns: 2000 };
 

@@ -1,8 +1,8 @@
 import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { RECALL_MIGRATIONS } from "../../src/recall/store.ts";
-import { indexable, termsOf } from "../../src/recall/terms.ts";
+import { RECALL_MIGRATIONS } from "../../src/knowledge/recall/store.ts";
+import { indexable, termsOf } from "../../src/knowledge/recall/terms.ts";
 
 test("any text is a valid query, and finds the passage that it was copied from", () => {
   using db = new Database(":memory:");

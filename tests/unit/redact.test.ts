@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
-import { excerpt } from "../../src/core/excerpt.ts";
-import { REDACTED, redact, useExtraSecretPatterns } from "../../src/core/redact.ts";
+import { excerpt } from "../../src/lib/excerpt.ts";
+import { REDACTED, redact, useExtraSecretPatterns } from "../../src/lib/redact.ts";
 import { SECRETS } from "../support/secrets.ts";
 
 test.each(SECRETS)("$kind: it goes, alone, inside other text and across a cut", ({ text, secret }) => {

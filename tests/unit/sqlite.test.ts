@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { ftsQuery, openDatabase, withDatabase } from "../../src/core/sqlite.ts";
+import { ftsQuery, openDatabase, withDatabase } from "../../src/lib/sqlite.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const migrations = ["CREATE TABLE t (a)", "ALTER TABLE t ADD COLUMN b"];

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { workflowSections } from "../../src/features/briefing/workflow.ts";
+import { workflowSections } from "../../src/features/continuity/briefing/workflow.ts";
 import { parseDocument } from "../../src/workflow/document.ts";
 import { interpret, SUBSECTIONS } from "../../src/workflow/interpret.ts";
 import { latestTimeOf } from "../../src/workflow/values.ts";

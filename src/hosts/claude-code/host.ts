@@ -1,7 +1,7 @@
-import type { Env, HookEvent, HookName, Reply, Reported } from "../../core/event.ts";
-import type { Host } from "../../core/host.ts";
-import { asCount, asObject, asString, type Json } from "../../core/json.ts";
-import { commonAnswer, commonEvent, isToolHook } from "../payload.ts";
+import { asCount, asObject, asString, type Json } from "../../lib/json.ts";
+import type { Env, HookEvent, HookName, Reply, Reported } from "../../model/event.ts";
+import type { Host } from "../../model/host.ts";
+import { commonAnswer, commonEvent, isToolHook } from "../shared/payload.ts";
 import { isDuplicate } from "./plugin.ts";
 import { contextTokens } from "./records.ts";
 import { toolCall } from "./tools.ts";

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { peekText, readText } from "../../core/files.ts";
-import { asArray, asObject, asString, type Json, parseObject } from "../../core/json.ts";
-import { programName } from "../../core/shell.ts";
-import { userHome } from "../../core/workspace.ts";
-import { addHandlers, ownHandlers, removeHandlers } from "../hook-table.ts";
+import { peekText, readText } from "../../lib/files.ts";
+import { asArray, asObject, asString, type Json, parseObject } from "../../lib/json.ts";
+import { programName } from "../../shell/parse.ts";
+import { userHome } from "../../workspace/workspace.ts";
+import { addHandlers, ownHandlers, removeHandlers } from "../shared/hook-settings.ts";
 import {
   HOOK_TIMEOUT,
   type Installer,
@@ -11,9 +11,9 @@ import {
   type SettingsFile,
   WIRED_HOOKS,
   type Wiring,
-} from "../installer.ts";
-import { parseSettings, removeAt, setAt, unlessEmptied, valueAt } from "../json-settings.ts";
-import { samplePayloads } from "../samples.ts";
+} from "../shared/installer.ts";
+import { parseSettings, removeAt, setAt, unlessEmptied, valueAt } from "../shared/json-settings.ts";
+import { samplePayloads } from "../shared/samples.ts";
 import { claudeCode, EVENTS } from "./host.ts";
 import { configDir, settingsFiles } from "./paths.ts";
 import { addStatusLine, removeStatusLine } from "./status-line.ts";

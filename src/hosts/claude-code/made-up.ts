@@ -2,9 +2,9 @@
 
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import type { HookName, Todo } from "../../core/event.ts";
-import type { Json } from "../../core/json.ts";
-import { commonPayload } from "../payload.ts";
+import type { Json } from "../../lib/json.ts";
+import type { HookName, Todo } from "../../model/event.ts";
+import { commonPayload } from "../shared/payload.ts";
 import { EVENTS } from "./host.ts";
 
 export interface MadeUpOptions {

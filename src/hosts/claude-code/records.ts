@@ -1,7 +1,7 @@
 /** What one parsed record of a transcript says. */
-import { asArray, asCount, asObject, asString, type Json } from "../../core/json.ts";
-import type { Entry, Usage } from "../../core/transcript.ts";
-import { textOf } from "../payload.ts";
+import { asArray, asCount, asObject, asString, type Json } from "../../lib/json.ts";
+import type { Entry, Usage } from "../../model/transcript.ts";
+import { textOf } from "../shared/payload.ts";
 import { confirmTask, createdTask, updatedTask } from "./tasks.ts";
 import { toolCall } from "./tools.ts";
 import { userTextEntries } from "./user-text.ts";

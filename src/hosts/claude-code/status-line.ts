@@ -1,11 +1,11 @@
 /** Puts our status line in the settings, around the one that the user already has. */
-import { peekText } from "../../core/files.ts";
-import { asObject, asString, type Json, parseObject } from "../../core/json.ts";
-import { parseShell } from "../../core/shell.ts";
-import { quotePosix } from "../command-line.ts";
-import { ownHook } from "../hook-table.ts";
-import type { Wiring } from "../installer.ts";
-import { removeAt, setAt, valueAt } from "../json-settings.ts";
+import { peekText } from "../../lib/files.ts";
+import { asObject, asString, type Json, parseObject } from "../../lib/json.ts";
+import { parseShell } from "../../shell/parse.ts";
+import { quotePosix } from "../shared/command-line.ts";
+import { ownHook } from "../shared/hook-settings.ts";
+import type { Wiring } from "../shared/installer.ts";
+import { removeAt, setAt, valueAt } from "../shared/json-settings.ts";
 
 const COMMAND = ["statusLine", "command"];
 

@@ -1,6 +1,6 @@
 /** Follows the task list, whose ids only the tools' results reveal. `state` is the parser's, kept between reads. */
-import { asCount, asObject, asString, type Json } from "../../core/json.ts";
-import type { Entry } from "../../core/transcript.ts";
+import { asCount, asObject, asString, type Json } from "../../lib/json.ts";
+import type { Entry } from "../../model/transcript.ts";
 
 /** The host numbers tasks from 1. The result confirms the number, where there is one. */
 export function createdTask(state: Json, callId: string, input: Json): Entry {

@@ -1,6 +1,6 @@
-import type { ToolCall } from "../../core/event.ts";
-import { asString, type Json } from "../../core/json.ts";
-import { todosFrom } from "../payload.ts";
+import { asString, type Json } from "../../lib/json.ts";
+import type { ToolCall } from "../../model/event.ts";
+import { todosFrom } from "../shared/payload.ts";
 
 const OWN_TOOL_PREFIXES = ["mcp__tidemark__", "mcp__plugin_tidemark_tidemark__"];
 

@@ -1,9 +1,9 @@
 /** Reads a transcript line by line, and parses only the lines that can matter. */
 import { join } from "node:path";
-import { asArray, asObject, asString, type Json, parseObject } from "../../core/json.ts";
-import type { Entry, Usage } from "../../core/transcript.ts";
-import { jsonlReader, transcriptsUnder } from "../jsonl.ts";
-import { textOf } from "../payload.ts";
+import { asArray, asObject, asString, type Json, parseObject } from "../../lib/json.ts";
+import type { Entry, Usage } from "../../model/transcript.ts";
+import { jsonlReader, transcriptsUnder } from "../shared/jsonl.ts";
+import { textOf } from "../shared/payload.ts";
 import { configDir } from "./paths.ts";
 import { isBoundary, REFUSED, recordEntries, usageOf } from "./records.ts";
 import { awaitsTaskId } from "./tasks.ts";

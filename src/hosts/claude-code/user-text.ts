@@ -1,7 +1,7 @@
 /** Tells what a person typed from all else that the host files under the user's name. */
 
-import type { Entry, PromptKind } from "../../core/transcript.ts";
-import { withoutTagged } from "../payload.ts";
+import type { Entry, PromptKind } from "../../model/transcript.ts";
+import { withoutTagged } from "../shared/payload.ts";
 
 const HOST_TEXT = [
   "<local-command-",

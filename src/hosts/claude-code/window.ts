@@ -1,7 +1,7 @@
-import { parseBoolean } from "../../core/config/values.ts";
-import { peekText } from "../../core/files.ts";
-import type { WindowFacts, WorkingWindow } from "../../core/host.ts";
-import { asCount, asObject, asString, type Json, parseObject } from "../../core/json.ts";
+import { peekText } from "../../lib/files.ts";
+import { asCount, asObject, asString, type Json, parseObject } from "../../lib/json.ts";
+import type { WindowFacts, WorkingWindow } from "../../model/host.ts";
+import { parseBoolean } from "../../workspace/config/values.ts";
 import { settingsFiles } from "./paths.ts";
 
 const SMALL = 200_000;

@@ -2,10 +2,11 @@
  * Pairs tool calls with their results. A rollout may tell of one call twice, as what the model sent and got back and as
  * what the host ran, and a long command ends in the answer to a later poll.
  */
-import type { ToolCall } from "../../core/event.ts";
-import { asArray, asObject, asString, type Json, parseObject } from "../../core/json.ts";
-import type { Entry } from "../../core/transcript.ts";
-import { scalarText, textOf } from "../payload.ts";
+
+import { asArray, asObject, asString, type Json, parseObject } from "../../lib/json.ts";
+import type { ToolCall } from "../../model/event.ts";
+import type { Entry } from "../../model/transcript.ts";
+import { scalarText, textOf } from "../shared/payload.ts";
 import { exitCodeOf, type Outcome, outcomeOf } from "./outputs.ts";
 import { scriptCalls } from "./script.ts";
 import { commandText, patchCall, toolCall } from "./tools.ts";

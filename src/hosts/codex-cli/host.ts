@@ -1,7 +1,7 @@
-import type { HookEvent, HookName, Reply } from "../../core/event.ts";
-import type { Host } from "../../core/host.ts";
-import { asObject, asString, type Json } from "../../core/json.ts";
-import { commonAnswer, commonEvent, isToolHook } from "../payload.ts";
+import { asObject, asString, type Json } from "../../lib/json.ts";
+import type { HookEvent, HookName, Reply } from "../../model/event.ts";
+import type { Host } from "../../model/host.ts";
+import { commonAnswer, commonEvent, isToolHook } from "../shared/payload.ts";
 import { toolCall } from "./tools.ts";
 import { transcript } from "./transcript.ts";
 import { workingWindow } from "./window.ts";

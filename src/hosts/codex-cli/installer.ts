@@ -1,9 +1,9 @@
 import { dirname, join } from "node:path";
-import { UserError } from "../../core/errors.ts";
-import { readText } from "../../core/files.ts";
-import type { Json } from "../../core/json.ts";
-import { commandLine, shellArgv } from "../command-line.ts";
-import { addHandlers, type OwnHandler, ownHandlers, removeHandlersInPlace } from "../hook-table.ts";
+import { UserError } from "../../lib/errors.ts";
+import { readText } from "../../lib/files.ts";
+import type { Json } from "../../lib/json.ts";
+import { commandLine, shellArgv } from "../shared/command-line.ts";
+import { addHandlers, type OwnHandler, ownHandlers, removeHandlersInPlace } from "../shared/hook-settings.ts";
 import {
   HOOK_TIMEOUT,
   type Installer,
@@ -11,9 +11,9 @@ import {
   type SettingsFile,
   WIRED_HOOKS,
   type Wiring,
-} from "../installer.ts";
-import { parseSettings, unlessEmptied } from "../json-settings.ts";
-import { samplePayloads } from "../samples.ts";
+} from "../shared/installer.ts";
+import { parseSettings, unlessEmptied } from "../shared/json-settings.ts";
+import { samplePayloads } from "../shared/samples.ts";
 import { codexCli, EVENTS } from "./host.ts";
 import { configDir, configFiles } from "./paths.ts";
 import { serverFile } from "./server-config.ts";

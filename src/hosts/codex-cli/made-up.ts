@@ -1,9 +1,9 @@
 /** Writes rollouts and payloads as Codex does in code mode, for the benchmark and the tests. */
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import type { Json } from "../../core/json.ts";
+import type { Json } from "../../lib/json.ts";
 import type { MadeUpOptions, MadeUpSession } from "../claude-code/made-up.ts";
-import { commonPayload } from "../payload.ts";
+import { commonPayload } from "../shared/payload.ts";
 import { EVENTS } from "./host.ts";
 
 const OUTPUT_TOKENS = 40;

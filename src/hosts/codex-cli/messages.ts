@@ -1,8 +1,8 @@
 /** Tells what a person typed, and what a subagent reported, from all else that the host files as a message. */
-import { asObject, asString, type Json, parseObject } from "../../core/json.ts";
-import { fingerprint } from "../../core/text.ts";
-import type { Entry } from "../../core/transcript.ts";
-import { textOf } from "../payload.ts";
+import { asObject, asString, type Json, parseObject } from "../../lib/json.ts";
+import { fingerprint } from "../../lib/text.ts";
+import type { Entry } from "../../model/transcript.ts";
+import { textOf } from "../shared/payload.ts";
 
 const HOST_TEXT = [
   "<environment_context>",

@@ -1,5 +1,5 @@
-import { asObject, asString, type Json, parseObject } from "../../core/json.ts";
-import { scalarText } from "../payload.ts";
+import { asObject, asString, type Json, parseObject } from "../../lib/json.ts";
+import { scalarText } from "../shared/payload.ts";
 
 export interface Outcome {
   output: string;

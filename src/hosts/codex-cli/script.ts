@@ -1,5 +1,5 @@
 /** Reads tool calls out of the JavaScript that a model writes in code mode. It reads literals and runs nothing. */
-import type { Json } from "../../core/json.ts";
+import type { Json } from "../../lib/json.ts";
 
 const MAX_DEPTH = 8;
 const MAX_CALLS = 50;

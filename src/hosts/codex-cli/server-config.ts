@@ -2,12 +2,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { parse, patch } from "@decimalturn/toml-patch";
 import { stringify } from "smol-toml";
-import { UserError } from "../../core/errors.ts";
-import { asObject, asString, isObject, type Json } from "../../core/json.ts";
-import { programName } from "../../core/shell.ts";
-import { parseToml } from "../../core/toml.ts";
-import type { SettingsFile } from "../installer.ts";
-import { wrongShape } from "../json-settings.ts";
+import { UserError } from "../../lib/errors.ts";
+import { asObject, asString, isObject, type Json } from "../../lib/json.ts";
+import { parseToml } from "../../lib/toml.ts";
+import { programName } from "../../shell/parse.ts";
+import type { SettingsFile } from "../shared/installer.ts";
+import { wrongShape } from "../shared/json-settings.ts";
 
 const OWN_HEADER = /^\s*\[\s*mcp_servers\s*\.\s*["']?tidemark["']?\s*[.\]]/;
 

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
-import type { ToolCall } from "../../core/event.ts";
-import { asString, type Json } from "../../core/json.ts";
-import { singleQuoted } from "../../core/shell.ts";
-import { patchPaths } from "../patch.ts";
-import { scalarText, todosFrom } from "../payload.ts";
+import { asString, type Json } from "../../lib/json.ts";
+import type { ToolCall } from "../../model/event.ts";
+import { singleQuoted } from "../../shell/parse.ts";
+import { patchPaths } from "../shared/patch.ts";
+import { scalarText, todosFrom } from "../shared/payload.ts";
 
 const OWN_TOOL_PREFIX = "mcp__tidemark__";
 const SCRIPT_FLAGS = ["-c", "-lc", "-Command", "/c"];

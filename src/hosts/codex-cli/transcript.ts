@@ -1,10 +1,10 @@
 /** Rollouts: lines of `{timestamp, type, payload}`, or in the oldest format the model's items with no envelope. */
 import { join } from "node:path";
-import { asCount, asObject, asString, isObject, type Json, parseObject } from "../../core/json.ts";
-import type { LineVisitor } from "../../core/lines.ts";
-import type { Entry, Usage } from "../../core/transcript.ts";
-import { type Fill, type FillLine, headOf, jsonlReader, transcriptsUnder } from "../jsonl.ts";
-import { textOf } from "../payload.ts";
+import { asCount, asObject, asString, isObject, type Json, parseObject } from "../../lib/json.ts";
+import type { LineVisitor } from "../../lib/lines.ts";
+import type { Entry, Usage } from "../../model/transcript.ts";
+import { type Fill, type FillLine, headOf, jsonlReader, transcriptsUnder } from "../shared/jsonl.ts";
+import { textOf } from "../shared/payload.ts";
 import { callEntries, changeEntries, commandEntries, outputEntries } from "./calls.ts";
 import { answerEntries, mayHoldReport, promptEntries, reportEntries } from "./messages.ts";
 import { configDir } from "./paths.ts";

@@ -1,13 +1,13 @@
 /** Reads what the user has let Codex run. Nothing here writes: that trust is theirs to give. */
 import { createHash } from "node:crypto";
 import { dirname, join } from "node:path";
-import { readText } from "../../core/files.ts";
-import { gitDirs } from "../../core/git.ts";
-import { asObject, type Json } from "../../core/json.ts";
-import { parseToml } from "../../core/toml.ts";
-import { canonicalPath } from "../../core/workspace.ts";
-import type { OwnHandler } from "../hook-table.ts";
-import type { InstallPlace } from "../installer.ts";
+import { readText } from "../../lib/files.ts";
+import { gitDirs } from "../../lib/git.ts";
+import { asObject, type Json } from "../../lib/json.ts";
+import { parseToml } from "../../lib/toml.ts";
+import { canonicalPath } from "../../workspace/workspace.ts";
+import type { OwnHandler } from "../shared/hook-settings.ts";
+import type { InstallPlace } from "../shared/installer.ts";
 import { configFiles } from "./paths.ts";
 
 export const REVIEW = 'Start codex and accept them at "Hooks need review", or later under /hooks.';

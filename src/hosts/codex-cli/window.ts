@@ -1,5 +1,5 @@
-import { peekText } from "../../core/files.ts";
-import type { WindowFacts, WorkingWindow } from "../../core/host.ts";
+import { peekText } from "../../lib/files.ts";
+import type { WindowFacts, WorkingWindow } from "../../model/host.ts";
 import { configFiles } from "./paths.ts";
 
 const DEFAULT_MODEL_WINDOW = 272_000;

@@ -1,7 +1,7 @@
-import type { HookEvent, HookName, Reply } from "../../core/event.ts";
-import type { Host } from "../../core/host.ts";
-import { asObject, asString, type Json } from "../../core/json.ts";
-import { commonEvent, isToolHook, textOf } from "../payload.ts";
+import { asObject, asString, type Json } from "../../lib/json.ts";
+import type { HookEvent, HookName, Reply } from "../../model/event.ts";
+import type { Host } from "../../model/host.ts";
+import { commonEvent, isToolHook, textOf } from "../shared/payload.ts";
 import { shellOutcome, toolCall } from "./tools.ts";
 import { transcript } from "./transcript.ts";
 import { isHostText } from "./user-text.ts";

@@ -1,7 +1,7 @@
-import { asObject, asString, isObject, type Json } from "../../core/json.ts";
-import { programName } from "../../core/shell.ts";
-import { commandLine, shellArgv } from "../command-line.ts";
-import { addHandlers, ownHandlers, removeHandlers } from "../hook-table.ts";
+import { asObject, asString, isObject, type Json } from "../../lib/json.ts";
+import { programName } from "../../shell/parse.ts";
+import { commandLine, shellArgv } from "../shared/command-line.ts";
+import { addHandlers, ownHandlers, removeHandlers } from "../shared/hook-settings.ts";
 import {
   HOOK_TIMEOUT,
   type Installer,
@@ -9,9 +9,9 @@ import {
   type SettingsFile,
   WIRED_HOOKS,
   type Wiring,
-} from "../installer.ts";
-import { parseSettings, removeAt, setAt, unlessEmptied, valueAt, wrongShape } from "../json-settings.ts";
-import { samplePayloads } from "../samples.ts";
+} from "../shared/installer.ts";
+import { parseSettings, removeAt, setAt, unlessEmptied, valueAt, wrongShape } from "../shared/json-settings.ts";
+import { samplePayloads } from "../shared/samples.ts";
 import { EVENTS, geminiCli } from "./host.ts";
 import { configDir, settingsFiles } from "./paths.ts";
 import { DIALECT, problemsWith, readSettings } from "./trust.ts";

@@ -1,9 +1,9 @@
 /** Writes chats and payloads as Gemini CLI does, for the benchmark and the tests. */
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import type { Json } from "../../core/json.ts";
+import type { Json } from "../../lib/json.ts";
 import type { MadeUpOptions, MadeUpSession } from "../claude-code/made-up.ts";
-import { commonPayload } from "../payload.ts";
+import { commonPayload } from "../shared/payload.ts";
 import { EVENTS } from "./host.ts";
 import { AFTER_SUMMARY } from "./records.ts";
 

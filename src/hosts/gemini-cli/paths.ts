@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import type { Env } from "../../core/event.ts";
-import { userHome } from "../../core/workspace.ts";
+import type { Env } from "../../model/event.ts";
+import { userHome } from "../../workspace/workspace.ts";
 
 export function configDir(env: Env): string {
   return join(env.GEMINI_CLI_HOME || userHome(env), ".gemini");

@@ -1,8 +1,8 @@
 /** The records of a chat: a header, messages, and updates whose one key starts with `$`. */
-import { asArray, asObject, asString, type Json } from "../../core/json.ts";
-import type { Entry } from "../../core/transcript.ts";
-import type { Fill } from "../jsonl.ts";
-import { scalarText, textOf } from "../payload.ts";
+import { asArray, asObject, asString, type Json } from "../../lib/json.ts";
+import type { Entry } from "../../model/transcript.ts";
+import type { Fill } from "../shared/jsonl.ts";
+import { scalarText, textOf } from "../shared/payload.ts";
 import { replyEntries, usageOf } from "./replies.ts";
 import { folderIn, typedText } from "./user-text.ts";
 

@@ -1,7 +1,7 @@
 /** A reply is written again, under its id, each time it changes. Only what is new in a copy yields entries. */
-import { asArray, asCount, asObject, asString, type Json, parseObject } from "../../core/json.ts";
-import type { Entry, Usage } from "../../core/transcript.ts";
-import { scalarText, textOf } from "../payload.ts";
+import { asArray, asCount, asObject, asString, type Json, parseObject } from "../../lib/json.ts";
+import type { Entry, Usage } from "../../model/transcript.ts";
+import { scalarText, textOf } from "../shared/payload.ts";
 import { bareResult, shellOutcome, toolCall } from "./tools.ts";
 
 const REMEMBERED_REPLIES = 8;

@@ -1,6 +1,6 @@
-import type { ToolCall } from "../../core/event.ts";
-import { asArray, asString, type Json } from "../../core/json.ts";
-import { scalarText, todosFrom } from "../payload.ts";
+import { asArray, asString, type Json } from "../../lib/json.ts";
+import type { ToolCall } from "../../model/event.ts";
+import { scalarText, todosFrom } from "../shared/payload.ts";
 
 const OWN_TOOL_PREFIX = "mcp_tidemark_";
 

@@ -1,9 +1,9 @@
 import { basename, join } from "node:path";
-import { readText } from "../../core/files.ts";
-import { asArray, asObject, type Json, parseObject } from "../../core/json.ts";
-import type { LineVisitor } from "../../core/lines.ts";
-import type { Entry, Tail, TranscriptReader } from "../../core/transcript.ts";
-import { type Fill, type FillLine, jsonlReader, statTranscript, transcriptsUnder } from "../jsonl.ts";
+import { readText } from "../../lib/files.ts";
+import { asArray, asObject, type Json, parseObject } from "../../lib/json.ts";
+import type { LineVisitor } from "../../lib/lines.ts";
+import type { Entry, Tail, TranscriptReader } from "../../model/transcript.ts";
+import { type Fill, type FillLine, jsonlReader, statTranscript, transcriptsUnder } from "../shared/jsonl.ts";
 import { configDir } from "./paths.ts";
 import { AFTER_SUMMARY, fillOf, recordEntries } from "./records.ts";
 

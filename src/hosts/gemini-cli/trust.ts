@@ -1,11 +1,11 @@
 /** Reads what the user has let Gemini CLI run. Nothing here writes: that trust is theirs to give. */
 import { dirname, join } from "node:path";
-import { pathWithin, readText } from "../../core/files.ts";
-import { asArray, asObject, type Json } from "../../core/json.ts";
-import { canonicalPath } from "../../core/workspace.ts";
-import type { OwnHandler } from "../hook-table.ts";
-import type { InstallPlace } from "../installer.ts";
-import { parseSettings } from "../json-settings.ts";
+import { pathWithin, readText } from "../../lib/files.ts";
+import { asArray, asObject, type Json } from "../../lib/json.ts";
+import { canonicalPath } from "../../workspace/workspace.ts";
+import type { OwnHandler } from "../shared/hook-settings.ts";
+import type { InstallPlace } from "../shared/installer.ts";
+import { parseSettings } from "../shared/json-settings.ts";
 import { configDir, settingsFiles } from "./paths.ts";
 
 export const DIALECT = { comments: true };

@@ -1,7 +1,7 @@
 /** Tells what a person typed from all else that the host files under the user's name. */
 
-import { asArray, asObject, asString } from "../../core/json.ts";
-import { withoutTagged } from "../payload.ts";
+import { asArray, asObject, asString } from "../../lib/json.ts";
+import { withoutTagged } from "../shared/payload.ts";
 
 const HOST_TEXT = [
   "<session_context>",

@@ -1,6 +1,6 @@
-import { peekText } from "../../core/files.ts";
-import type { WindowFacts, WorkingWindow } from "../../core/host.ts";
-import { asCount, asObject, type Json, parseObject } from "../../core/json.ts";
+import { peekText } from "../../lib/files.ts";
+import { asCount, asObject, type Json, parseObject } from "../../lib/json.ts";
+import type { WindowFacts, WorkingWindow } from "../../model/host.ts";
 import { settingsFiles } from "./paths.ts";
 
 const WINDOW = 1_048_576;

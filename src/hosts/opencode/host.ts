@@ -1,9 +1,9 @@
 /** OpenCode runs no commands itself: both the payload and the answer here are agreed with `plugin.ts`. */
 import { resolve } from "node:path";
-import type { Env, HookEvent, HookName, Reply } from "../../core/event.ts";
-import type { Host } from "../../core/host.ts";
-import { asCount, asObject, asString, isObject, type Json } from "../../core/json.ts";
-import { commonEvent } from "../payload.ts";
+import { asCount, asObject, asString, isObject, type Json } from "../../lib/json.ts";
+import type { Env, HookEvent, HookName, Reply } from "../../model/event.ts";
+import type { Host } from "../../model/host.ts";
+import { commonEvent } from "../shared/payload.ts";
 import { databasePath, transcriptPath } from "./paths.ts";
 import { toolCall } from "./tools.ts";
 import { transcript } from "./transcript.ts";

@@ -1,10 +1,10 @@
 import { dirname, join } from "node:path";
-import type { Env } from "../../core/event.ts";
-import { readText, statOf } from "../../core/files.ts";
-import { asArray, type Json, parseObject } from "../../core/json.ts";
-import { userHome } from "../../core/workspace.ts";
-import { type Installer, type InstallPlace, type SettingsFile, WIRED_HOOKS, type Wiring } from "../installer.ts";
-import { samplePayloads } from "../samples.ts";
+import { readText, statOf } from "../../lib/files.ts";
+import { asArray, type Json, parseObject } from "../../lib/json.ts";
+import type { Env } from "../../model/event.ts";
+import { userHome } from "../../workspace/workspace.ts";
+import { type Installer, type InstallPlace, type SettingsFile, WIRED_HOOKS, type Wiring } from "../shared/installer.ts";
+import { samplePayloads } from "../shared/samples.ts";
 import { EVENTS, opencode } from "./host.ts";
 import { offlineFiles } from "./offline.ts";
 import { configDir } from "./paths.ts";

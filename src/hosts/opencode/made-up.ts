@@ -2,9 +2,9 @@
 import { Database } from "bun:sqlite";
 import { mkdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import type { Json } from "../../core/json.ts";
+import type { Json } from "../../lib/json.ts";
 import type { MadeUpSession as Common, MadeUpOptions } from "../claude-code/made-up.ts";
-import { commonPayload } from "../payload.ts";
+import { commonPayload } from "../shared/payload.ts";
 import { EVENTS } from "./host.ts";
 import { splitTranscriptPath, transcriptPath } from "./paths.ts";
 

@@ -1,7 +1,7 @@
 /** Turns the host's messages and their parts into neutral entries. */
-import { asArray, asCount, asObject, asString, type Json } from "../../core/json.ts";
-import type { Entry, Usage } from "../../core/transcript.ts";
-import { scalarText } from "../payload.ts";
+import { asArray, asCount, asObject, asString, type Json } from "../../lib/json.ts";
+import type { Entry, Usage } from "../../model/transcript.ts";
+import { scalarText } from "../shared/payload.ts";
 import { toolCall } from "./tools.ts";
 
 export const REFUSED = "The user rejected";

@@ -3,8 +3,8 @@
  * retries for 70 s. Without the retries it fails at once, and online it still installs all that the user needs.
  */
 import { join, relative } from "node:path";
-import { peekText } from "../../core/files.ts";
-import type { SettingsFile } from "../installer.ts";
+import { peekText } from "../../lib/files.ts";
+import type { SettingsFile } from "../shared/installer.ts";
 
 const NO_RETRIES = "fetch-retries=0";
 const MARK = "# tidemark: do not retry when offline, for ";

@@ -1,7 +1,7 @@
-import type { ToolCall } from "../../core/event.ts";
-import { asString, type Json } from "../../core/json.ts";
-import { patchPaths } from "../patch.ts";
-import { todosFrom } from "../payload.ts";
+import { asString, type Json } from "../../lib/json.ts";
+import type { ToolCall } from "../../model/event.ts";
+import { patchPaths } from "../shared/patch.ts";
+import { todosFrom } from "../shared/payload.ts";
 
 const OWN_TOOL_PREFIX = "tidemark_";
 

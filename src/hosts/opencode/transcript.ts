@@ -2,10 +2,10 @@
  * Reads sessions from the host's database. It also holds account tokens, so only `session`, `message` and `part` are read.
  * A position is a message's time of creation: unlike a row number, it still grows after the user has undone a turn.
  */
-import { statOf } from "../../core/files.ts";
-import { asArray, type Json, parseObject } from "../../core/json.ts";
-import { type Database, withDatabase } from "../../core/sqlite.ts";
-import type { Cursor, Entry, ReadOptions, Tail, TranscriptReader, TranscriptRef } from "../../core/transcript.ts";
+import { statOf } from "../../lib/files.ts";
+import { asArray, type Json, parseObject } from "../../lib/json.ts";
+import { type Database, withDatabase } from "../../lib/sqlite.ts";
+import type { Cursor, Entry, ReadOptions, Tail, TranscriptReader, TranscriptRef } from "../../model/transcript.ts";
 import { fillOf, isFinished, type Keyed, type Part, promptEntries, REFUSED, replyEntries } from "./messages.ts";
 import { databasePath, splitTranscriptPath, transcriptPath } from "./paths.ts";
 

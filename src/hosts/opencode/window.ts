@@ -1,6 +1,6 @@
-import type { Env, Reported } from "../../core/event.ts";
-import type { WindowFacts, WorkingWindow } from "../../core/host.ts";
-import { asCount, asObject, asString, type Json } from "../../core/json.ts";
+import { asCount, asObject, asString, type Json } from "../../lib/json.ts";
+import type { Env, Reported } from "../../model/event.ts";
+import type { WindowFacts, WorkingWindow } from "../../model/host.ts";
 
 const ASSUMED_WINDOW = 200_000;
 const LARGE_WINDOW = 1_000_000;

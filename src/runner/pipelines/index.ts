@@ -1,5 +1,5 @@
-import type { HookName } from "../../core/event.ts";
 import type { Feature } from "../../features/feature.ts";
+import type { HookName } from "../../model/event.ts";
 
 /** Loads one hook's features and no other's. The hook binaries import theirs directly. */
 export async function pipelineFor(hook: HookName): Promise<Feature[]> {

@@ -1,7 +1,7 @@
 import type { Feature } from "../../features/feature.ts";
-import { proposeAtEnd } from "../../features/proposals.ts";
-import { trackGit } from "../../features/track-git.ts";
-import { trackSession } from "../../features/track-session.ts";
+import { proposeAtEnd } from "../../features/rules/proposals.ts";
+import { trackGit } from "../../features/track/git.ts";
+import { trackSession } from "../../features/track/session.ts";
 import { loadSnapshot } from "../../session/snapshot/store.ts";
 
 /** Folding now leaves the next session's start nothing to read. */

@@ -1,7 +1,7 @@
 import type { Feature } from "../../features/feature.ts";
 import { configProblems } from "../../features/problems.ts";
-import { trackGit } from "../../features/track-git.ts";
-import { trackSession } from "../../features/track-session.ts";
+import { trackGit } from "../../features/track/git.ts";
+import { trackSession } from "../../features/track/session.ts";
 import { recordCompactionEvent } from "../../session/compaction.ts";
 import { mendJournal } from "../../session/mend.ts";
 import { pruneState } from "../../session/prune.ts";

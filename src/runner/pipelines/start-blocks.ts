@@ -1,10 +1,10 @@
+import { projectContext } from "../../features/continuity/project-context.ts";
+import { resumption } from "../../features/continuity/resumption.ts";
 import type { Feature } from "../../features/feature.ts";
-import { memories } from "../../features/memories.ts";
-import { projectContext } from "../../features/project-context.ts";
-import { catchUpOnProposals } from "../../features/proposals.ts";
-import { qualityFramework } from "../../features/quality-framework.ts";
-import { resumption } from "../../features/resumption.ts";
-import { findWorkflow } from "../../features/track-workflow.ts";
+import { memories } from "../../features/rules/memories.ts";
+import { catchUpOnProposals } from "../../features/rules/proposals.ts";
+import { qualityFramework } from "../../features/rules/quality-framework.ts";
+import { findWorkflow } from "../../features/track/workflow.ts";
 
 /** What an agent is told at the start of a session and again after each compaction. */
 export const START_BLOCKS: Feature[] = [

@@ -1,5 +1,5 @@
 import type { Feature } from "../../features/feature.ts";
-import { statusLine } from "../../features/status-line.ts";
-import { trackSession } from "../../features/track-session.ts";
+import { statusLine } from "../../features/monitor/status-line.ts";
+import { trackSession } from "../../features/track/session.ts";
 
 export const STATUSLINE: Feature[] = [trackSession, statusLine];

@@ -1,9 +1,9 @@
 /** Folds tool calls and their results: files edited, todos and subagents' reports. */
 import { isAbsolute, join } from "node:path";
-import type { Todo, ToolCall } from "../../core/event.ts";
-import { excerpt } from "../../core/excerpt.ts";
-import { clip } from "../../core/text.ts";
-import type { Entry } from "../../core/transcript.ts";
+import { excerpt } from "../../lib/excerpt.ts";
+import { clip } from "../../lib/text.ts";
+import type { Todo, ToolCall } from "../../model/event.ts";
+import type { Entry } from "../../model/transcript.ts";
 import type { Fold } from "./fold.ts";
 import { KEPT, LENGTH } from "./limits.ts";
 import { plainProse, redactedStart, withoutPreamble } from "./prose.ts";

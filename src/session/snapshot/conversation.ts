@@ -1,7 +1,7 @@
 /** Folds what the user and the agent said to each other: the goal, requests, constraints, choices and the last step. */
-import { excerpt } from "../../core/excerpt.ts";
-import { clip, oneLine } from "../../core/text.ts";
-import type { PromptKind } from "../../core/transcript.ts";
+import { excerpt } from "../../lib/excerpt.ts";
+import { clip, oneLine } from "../../lib/text.ts";
+import type { PromptKind } from "../../model/transcript.ts";
 import type { Fold } from "./fold.ts";
 import { continuesEarlierWork, withoutBriefing } from "./inherit.ts";
 import { KEPT, LENGTH } from "./limits.ts";

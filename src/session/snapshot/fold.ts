@@ -1,8 +1,8 @@
-import type { Todo, ToolCall } from "../../core/event.ts";
-import { excerpt } from "../../core/excerpt.ts";
-import { redact } from "../../core/redact.ts";
-import { clip } from "../../core/text.ts";
-import type { Entry } from "../../core/transcript.ts";
+import { excerpt } from "../../lib/excerpt.ts";
+import { redact } from "../../lib/redact.ts";
+import { clip } from "../../lib/text.ts";
+import type { Todo, ToolCall } from "../../model/event.ts";
+import type { Entry } from "../../model/transcript.ts";
 import { addCall, addReport, addResult, changeTask } from "./calls.ts";
 import { addAnswer, addChoice, addPrompt, setTurnOpen } from "./conversation.ts";
 import type { Inheritance } from "./inherit.ts";

@@ -1,6 +1,6 @@
 /** Shortens what an agent or a person wrote, keeping the parts that carry the meaning. */
-import { redact, withoutPrivateKeys } from "../../core/redact.ts";
-import { clip, oneLine } from "../../core/text.ts";
+import { redact, withoutPrivateKeys } from "../../lib/redact.ts";
+import { clip, oneLine } from "../../lib/text.ts";
 
 /** Room for a secret that straddles a cut to be recognised whole. */
 const OVERHANG = 1000;

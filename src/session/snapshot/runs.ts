@@ -1,7 +1,14 @@
 /** Folds the outcome of shell commands: what is still failing, and what was committed. */
-import { excerpt } from "../../core/excerpt.ts";
-import { clip } from "../../core/text.ts";
-import { checksIn, commandKey, decisiveLine, failsBehindPipe, isRealFailure, passedChecks } from "./failures.ts";
+import { excerpt } from "../../lib/excerpt.ts";
+import { clip } from "../../lib/text.ts";
+import {
+  checksIn,
+  commandKey,
+  decisiveLine,
+  failsBehindPipe,
+  isRealFailure,
+  passedChecks,
+} from "../../shell/failures.ts";
 import { pushCapped, type Snapshot } from "./snapshot.ts";
 
 const KEPT = 20;

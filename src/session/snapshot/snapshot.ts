@@ -1,5 +1,5 @@
-import type { Todo } from "../../core/event.ts";
-import type { PromptKind } from "../../core/transcript.ts";
+import type { Todo } from "../../model/event.ts";
+import type { PromptKind } from "../../model/transcript.ts";
 import type { NoteType } from "../journal-state.ts";
 
 export interface Request {

@@ -1,6 +1,6 @@
-import { messageOf } from "../../core/errors.ts";
-import { writeAtomic } from "../../core/files.ts";
-import type { Cursor, TranscriptReader } from "../../core/transcript.ts";
+import { messageOf } from "../../lib/errors.ts";
+import { writeAtomic } from "../../lib/files.ts";
+import type { Cursor, TranscriptReader } from "../../model/transcript.ts";
 import { type Session, sessionFile } from "../session.ts";
 import { applyEntry, emptyFold } from "./fold.ts";
 import { inheritanceFrom } from "./inherit.ts";

@@ -1,6 +1,6 @@
 /** The file that keeps a fold between hooks. One that is damaged counts as missing, since the transcript can give it again. */
-import { peekText } from "../../core/files.ts";
-import { asObject, isObject, parseObject } from "../../core/json.ts";
+import { peekText } from "../../lib/files.ts";
+import { asObject, isObject, parseObject } from "../../lib/json.ts";
 import {
   type Check,
   isFlag,
@@ -12,8 +12,8 @@ import {
   type Shape,
   shaped,
   tableOf,
-} from "../../core/shape.ts";
-import type { Cursor } from "../../core/transcript.ts";
+} from "../../lib/shape.ts";
+import type { Cursor } from "../../model/transcript.ts";
 import { emptyFold, type Fold } from "./fold.ts";
 import { emptySnapshot, type Snapshot } from "./snapshot.ts";
 

@@ -1,0 +1,133 @@
+import { DEFAULT_HOST, hostNamed } from "../../../hosts/index.ts";
+import { ago, plural, shortCount } from "../../../lib/text.ts";
+import type { HookEvent } from "../../../model/event.ts";
+import { pipelineFor } from "../../../runner/pipelines/index.ts";
+import { lateStart } from "../../../runner/pipelines/late-start.ts";
+import { runFeatures } from "../../../runner/run-hook.ts";
+import { fullReading } from "../../../session/full-reading.ts";
+import { recentSessions } from "../../../session/recent.ts";
+import { openSession, type Session } from "../../../session/session.ts";
+import { readTold, type Told, type ToldBlock } from "../../../session/told.ts";
+import { action, JSON_FLAG } from "../command.ts";
+import { paint, report, table } from "../output.ts";
+import { chooseSession, openScene, SESSION_FLAGS } from "../scene.ts";
+
+const OCCASIONS = {
+  prompt: "At the next prompt",
+  compaction: "After a compaction",
+  start: "At the start of a new session",
+};
+type Occasion = keyof typeof OCCASIONS;
+
+/** Stands in for an id where there is none yet. Nothing is stored under it. */
+const UNBORN = "explain";
+
+/** Runs the hooks' own code on an event that has not happened. */
+async function preview(session: Session, occasion: Occasion): Promise<ToldBlock[]> {
+  const { host, workspace, id, transcript } = session;
+  const current = { sessionId: id || UNBORN, cwd: workspace.root, transcriptPath: transcript };
+  const fresh = { sessionId: UNBORN, cwd: workspace.root };
+  const events: Record<Occasion, HookEvent & { kind: "prompt" | "session-start" }> = {
+    prompt: { ...current, kind: "prompt" },
+    compaction: { ...current, kind: "session-start", source: "compact" },
+    start: host.traits.lateStartContext
+      ? { ...fresh, kind: "prompt" }
+      : { ...fresh, kind: "session-start", source: "startup" },
+  };
+  const event = events[occasion];
+  const features = [...(await pipelineFor(event.kind)), ...(occasion === "compaction" ? [lateStart] : [])];
+  return (await runFeatures({ host, event, features, env: workspace.env, readOnly: true })).blocks;
+}
+
+/** What a compaction took out of the context no longer counts against it. */
+function shareOf(session: Session): {
+  total: number;
+  in_context: number;
+  context: number | null;
+  share: number | null;
+} {
+  const records = session.journal.records("told", "compacted");
+  const lastCompaction = records.findIndex(
+    (each) => each.k === "compacted" && each.number === session.journal.state.cycle,
+  );
+  const since = records.slice(lastCompaction + 1).reduce((sum, each) => sum + (each.k === "told" ? each.tokens : 0), 0);
+  const { tokens } = fullReading(session);
+  return {
+    total: session.journal.state.toldTokens,
+    in_context: since,
+    context: tokens,
+    share: tokens ? since / tokens : null,
+  };
+}
+
+function shareLine({ total, in_context, context, share }: ReturnType<typeof shareOf>): string {
+  const part = context && share !== null ? `: ${(share * 100).toFixed(1)}% of its ${shortCount(context)}` : "";
+  return `${total} tokens in all. ${in_context} of them are still in the context${part}.`;
+}
+
+function totalsByBlock(told: Told[]): string[] {
+  const rows = [
+    ...Map.groupBy(
+      told.flatMap((each) => each.blocks),
+      (block) => block.tag,
+    ),
+  ].map(([tag, blocks]) => {
+    const sum = (of: "tokens" | "ms" | "dropped"): number => blocks.reduce((total, block) => total + block[of], 0);
+    const figures = [blocks.length, sum("tokens"), (sum("ms") / blocks.length).toFixed(2), sum("dropped")];
+    return [paint("cyan", tag), ...figures.map(String), blocks.at(-1)?.reason ?? ""];
+  });
+  const heading = ["block", "times", "tokens", "ms each", "items dropped", "why, the last time"];
+  return table([heading.map((cell) => paint("dim", cell)), ...rows], "  ");
+}
+
+function blockLines({ tag, reason, tokens, ms, dropped, text }: ToldBlock): string[] {
+  const lost = text === "" ? ", dropped whole" : dropped > 0 ? `, ${plural(dropped, "item")} dropped` : "";
+  const body = text === "" ? [] : text.split("\n").map((line) => `    ${line}`);
+  return [`  ${paint("cyan", tag)} ${paint("dim", `${reason}; ${plural(tokens, "token")}, ${ms} ms${lost}`)}`, ...body];
+}
+
+function eventLines({ t, event, blocks, notice, summaryInstructions }: Told): string[] {
+  return [
+    "",
+    `${paint("bold", event)}, ${ago(Date.now() - t)}`,
+    ...blocks.flatMap(blockLines),
+    ...(summaryInstructions
+      ? ["  to the summariser:", ...summaryInstructions.split("\n").map((line) => `    ${line}`)]
+      : []),
+    ...(notice ? [`  to the user: ${notice}`] : []),
+  ];
+}
+
+export const explain = action({
+  description: "Show what a session was told and would be told now, and why",
+  args: {
+    ...SESSION_FLAGS,
+    at: { type: "enum", options: Object.keys(OCCASIONS) as Occasion[], description: "The occasion to look ahead to" },
+    history: { type: "boolean", description: "Also print every block that the session was told" },
+    ...JSON_FLAG,
+  },
+  examples: ["tidemark explain", "tidemark explain --at compaction", "tidemark explain --session 1a2b --history"],
+  async run(args) {
+    const scene = openScene({ readOnly: true });
+    const exists = Boolean(args.session || args.transcript) || recentSessions(scene, 1).length > 0;
+    const session = exists ? chooseSession(scene, args) : openSession(scene, hostNamed(args.host ?? DEFAULT_HOST), "");
+    const told = readTold(session);
+    const tokens = shareOf(session);
+    const at = args.at ?? (exists ? "prompt" : "start");
+    const blocks = await preview(session, at);
+    const { id, host } = session;
+    report(args.json, { session: id || null, host: host.name, tokens, told, now: { at, blocks } }, () => [
+      ...(told.length === 0
+        ? [exists ? "The hooks have told this session nothing so far." : "No session has run here yet."]
+        : [
+            paint("bold", `Told to session ${id} (${host.title})`),
+            ...totalsByBlock(told),
+            `  ${shareLine(tokens)}`,
+            ...(args.history ? told.flatMap(eventLines) : []),
+          ]),
+      "",
+      paint("bold", `${OCCASIONS[at]}, the agent would be told`),
+      ...(blocks.length > 0 ? blocks.flatMap(blockLines) : ["  nothing"]),
+    ]);
+  },
+});

@@ -1,0 +1,152 @@
+import { decide } from "../../../knowledge/guards/decide.ts";
+import { type GuardDraft, type GuardScope, guardsFile } from "../../../knowledge/guards/guard.ts";
+import { describeGuard } from "../../../knowledge/guards/offer.ts";
+import {
+  addGuard,
+  guardProblems,
+  type ListedGuard,
+  listedBuiltIn,
+  listGuards,
+  removeGuard,
+} from "../../../knowledge/guards/store.ts";
+import { UserError } from "../../../lib/errors.ts";
+import { excerpt } from "../../../lib/excerpt.ts";
+import type { ToolCall } from "../../../model/event.ts";
+import { readCall } from "../../../shell/call.ts";
+import { projectKeys } from "../../../workspace/project-identity.ts";
+import { userHome } from "../../../workspace/workspace.ts";
+import { action, group, JSON_FLAG } from "../command.ts";
+import { paint, report, table, warn } from "../output.ts";
+import { printable } from "../printable.ts";
+import { openScene } from "../scene.ts";
+
+const SCOPE_FLAG = {
+  scope: {
+    type: "enum",
+    options: ["user", "project", "root"] as string[],
+    description: "user: your own file; project or root: the repository's, for the team to commit",
+  },
+} as const;
+
+function scopeFrom(flag: string | undefined): GuardScope | undefined {
+  return flag === undefined ? undefined : flag === "user" ? "personal" : "team";
+}
+
+function shown(text: string, max: number): string {
+  return printable(excerpt(text, max));
+}
+
+const add = action({
+  description: "Refuse, or warn about, a command or a write to a path",
+  args: {
+    command: { type: "string", valueHint: "PREFIX", description: "A program and its first arguments" },
+    path: { type: "string", valueHint: "GLOB", description: "Files that must not be written, as in .gitignore" },
+    reason: { type: "string", required: true, valueHint: "TEXT", description: "What the agent should do instead" },
+    except: { type: "string", valueHint: "PATTERN", description: "A prefix or glob that passes all the same" },
+    warn: { type: "boolean", description: "Let the call through, with the reason as a note" },
+    here: { type: "boolean", description: "A personal guard for this project alone" },
+    id: { type: "string", valueHint: "NAME", description: "Its name; made from the pattern by default" },
+    ...SCOPE_FLAG,
+    ...JSON_FLAG,
+  },
+  examples: [
+    'tidemark guard add --command "npm install" --reason "Use pnpm add." --here',
+    'tidemark guard add --path "src/generated/**" --reason "Edit the schema and run make gen." --scope project',
+  ],
+  repeatable: ["command", "path", "except"],
+  run(args, valuesOf) {
+    const { workspace } = openScene();
+    const scope = scopeFrom(args.scope) ?? "personal";
+    if (args.here && scope === "team") throw new UserError("a team guard holds only here already. Leave out --here.");
+    const draft: GuardDraft = {
+      commands: valuesOf("command"),
+      paths: valuesOf("path"),
+      except: valuesOf("except"),
+      reason: args.reason,
+      action: args.warn ? "warn" : "refuse",
+    };
+    const project = args.here ? projectKeys(workspace)[0] : undefined;
+    const added = addGuard(workspace, draft, { scope, project, id: args.id });
+    const file = guardsFile(workspace, scope);
+    report(args.json, { ...added, file }, () => [`Guard ${added.id} will ${describeGuard(added)}. It is in ${file}.`]);
+  },
+});
+
+function row(guard: ListedGuard): string[] {
+  const { id, scope, project, enabled, refusals, warnings, reason } = guard;
+  const does = scope === "built-in" ? "refuse approving memories and removing guards" : describeGuard(guard);
+  return [
+    shown(id, 60),
+    project === undefined ? scope : `${scope}, in ${shown(project, 40)}`,
+    String(guard.action === "warn" ? warnings : refusals),
+    `${enabled ? "" : "(off) "}${shown(does, 70)}`,
+    scope === "built-in" ? "" : paint("dim", shown(reason, 60)),
+  ];
+}
+
+const list = action({
+  description: "List the guards, and how often each has fired",
+  args: { all: { type: "boolean", description: "Include the built-in guard in the JSON" }, ...JSON_FLAG },
+  examples: ["tidemark guard list"],
+  run({ all, json }) {
+    const { workspace } = openScene();
+    const problems = guardProblems(workspace);
+    for (const problem of problems) warn(shown(problem, 500));
+    const own = listGuards(workspace);
+    const every = [...own, listedBuiltIn(workspace)];
+    const heading = ["ID", "SCOPE", "FIRED", "DOES", "REASON"].map((title) => paint("bold", title));
+    report(json, all ? every : own, () => table([heading, ...every.map(row)]));
+    return problems.length > 0 ? 1 : 0;
+  },
+});
+
+const remove = action({
+  description: "Remove a guard",
+  args: { id: { type: "positional", required: true, description: "As in the list" }, ...SCOPE_FLAG, ...JSON_FLAG },
+  examples: ["tidemark guard remove npm-install"],
+  run({ id, scope, json }) {
+    const removed = removeGuard(openScene().workspace, id, scopeFrom(scope));
+    report(json, removed, () => [`Removed guard ${id}.`]);
+  },
+});
+
+const test = action({
+  description: "Explain what the guards make of a command or a write, without running or counting it",
+  args: {
+    line: { type: "positional", required: false, description: "A command line, in quotes" },
+    command: { type: "string", valueHint: "LINE", description: "The same, as an option" },
+    path: { type: "string", valueHint: "FILE", description: "Test a write to this file instead" },
+    ...JSON_FLAG,
+  },
+  variadic: true,
+  examples: ['tidemark guard test "cd web && npm i left-pad"', "tidemark guard test --path src/generated/api.ts"],
+  async run({ _: words, command, path, json }) {
+    const line = command ?? words.join(" ");
+    if ((line === "") === (path === undefined)) throw new UserError("give either a command line or --path FILE.");
+    const tool: ToolCall = path === undefined ? { kind: "shell", command: line } : { kind: "write", paths: [path] };
+    const { workspace } = openScene();
+    const { hits, refusal, problems } = decide(workspace, tool, process.cwd(), Date.now() + 10_000);
+    for (const problem of problems) warn(shown(problem, 500));
+    const call = readCall(tool, process.cwd(), userHome(workspace.env));
+    const runs = call.commands.flatMap(({ program, args }) => (program ? [program, ...args].join(" ") : []));
+    const writes = call.writes.map((write) => write.path);
+    const decision = refusal ? "refuse" : hits.length > 0 ? "warn" : "pass";
+    const matches = hits.map(({ guard, pattern, subject }) => ({ ...guard, pattern, subject }));
+    report(json, { decision, matches, runs, writes }, () => [
+      refusal
+        ? paint("red", "Refused.")
+        : hits[0]
+          ? paint("yellow", "Passes, with a warning.")
+          : "Passes: no guard matches.",
+      ...matches.map(({ id, scope, pattern, subject, reason }) =>
+        shown(`Guard ${id} (${scope}): \`${pattern}\` matches \`${subject}\`. ${reason}`, 1000),
+      ),
+      ...table(
+        [...runs.map((text) => ["runs", shown(text, 200)]), ...writes.map((text) => ["writes", shown(text, 200)])],
+        "  ",
+      ),
+    ]);
+  },
+});
+
+export const guard = group("Enforce rules at the tool call", { add, list, remove, test });

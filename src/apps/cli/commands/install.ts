@@ -1,0 +1,185 @@
+import { DEFAULT_HOST } from "../../../hosts/index.ts";
+import { INSTALLERS, installerFor } from "../../../hosts/installers.ts";
+import {
+  INSTALL_SCOPES,
+  type Installer,
+  type InstallPlace,
+  type InstallScope,
+  WIRED_HOOKS,
+} from "../../../hosts/shared/installer.ts";
+import { UserError } from "../../../lib/errors.ts";
+import { statOf } from "../../../lib/files.ts";
+import { plural } from "../../../lib/text.ts";
+import type { Env } from "../../../model/event.ts";
+import { binDir, ownBinaries, placeBinaries, wiringFor } from "../../../ops/install/binaries.ts";
+import { applyChanges, type Change, planInstall, planUninstall } from "../../../ops/install/changes.ts";
+import { tryHooks } from "../../../ops/install/trial.ts";
+import type { ConfigKey } from "../../../workspace/config/keys.ts";
+import type { Workspace } from "../../../workspace/workspace.ts";
+import { action, hostFlag, JSON_FLAG } from "../command.ts";
+import { paint, report, table } from "../output.ts";
+import { findProgram } from "../programs.ts";
+import { openScene } from "../scene.ts";
+
+const SCOPE = { type: "enum", options: [...INSTALL_SCOPES] as InstallScope[] } as const;
+const DRY_RUN = { "dry-run": { type: "boolean", description: "Say what would change, and change nothing" } } as const;
+
+const PARTS: [what: string, when: string, key: ConfigKey][] = [
+  ["<project-context>", "session start", "project_context.enabled"],
+  ["<quality-framework>", "session start", "quality.enabled"],
+  ["<memories>", "session and subagent start", "memory.enabled"],
+  ["<last-session>", "a new session", "last_session.enabled"],
+  ["<first-turn>", "the first prompt", "first_turn.enabled"],
+  ["<quality-reinforcement>", "every prompt", "reinforcement.enabled"],
+  ["<context-monitor>", "every prompt, and when the tier rises", "context_monitor.enabled"],
+  ["<resumption-context>, <compaction-alert>", "after a compaction", "resumption.enabled"],
+  ["<governance>", "an edit of rule files", "governance.enabled"],
+  ["<workflow-stale>", "an edit of ORCHESTRATION.yaml", "workflow.enabled"],
+];
+
+export function isPresent({ program, configDir }: Installer, env: Env): boolean {
+  return statOf(configDir(env)) !== undefined || findProgram(program, env) !== undefined;
+}
+
+function placeOf({ root, env }: Workspace, scope: InstallScope): InstallPlace {
+  return { scope, root, env };
+}
+
+function describeChanges(changes: Change[]): { path: string; action: string; backup: string | null }[] {
+  return changes.map(({ file, text, backup }) => ({
+    path: file.path,
+    action: text === undefined ? "remove" : file.text === undefined ? "create" : "change",
+    backup: backup ?? null,
+  }));
+}
+
+function changeLines(changes: ReturnType<typeof describeChanges>, dryRun: boolean | undefined): string[] {
+  return changes.map(
+    ({ path, action, backup }) =>
+      `  ${dryRun ? `would ${action}` : `${action}d`} ${path}${backup ? ` (backup: ${backup})` : ""}`,
+  );
+}
+
+function injectionLines({ config }: Workspace): string[] {
+  return [
+    paint("bold", "What the agent will be told"),
+    ...table(
+      PARTS.map(([what, when, key]) => [what, when, paint("dim", config[key] ? key : `${key} (off)`)]),
+      "  ",
+    ),
+    "Turn a part off with: tidemark config set KEY false",
+    "Turn it all off with TIDEMARK_DISABLE=1, for one repository with: tidemark config set enabled false --scope root",
+  ];
+}
+
+export const installHooks = action({
+  description: "Install the binaries and wire them into your agents",
+  args: {
+    cli: hostFlag("Only this agent, not every one that is found"),
+    scope: { ...SCOPE, default: "user", description: "Your own settings, or this project's uncommitted ones" },
+    statusline: { type: "boolean", description: "Also show the fill in the status line, beside any that you have" },
+    "allow-tools": { type: "boolean", description: "Let the agent call tidemark's MCP tools without asking" },
+    ...DRY_RUN,
+    ...JSON_FLAG,
+  },
+  examples: ["tidemark install-hooks", "tidemark install-hooks --cli claude-code --scope project --dry-run"],
+  run({ cli, scope, json, statusline, "dry-run": dryRun, "allow-tools": allowTools }) {
+    const { workspace } = openScene();
+    const place = placeOf(workspace, scope);
+    const found = cli ? [installerFor(cli)] : INSTALLERS.filter((installer) => isPresent(installer, workspace.env));
+    const binaries = ownBinaries();
+    const bin = binDir(workspace.home);
+    const plans = (found.length > 0 ? found : [installerFor(DEFAULT_HOST)]).map((installer) => {
+      const wiring = { ...wiringFor(bin, installer.host.name, [...binaries.keys()]), allowTools, statusline };
+      return { installer, wiring, changes: planInstall(installer, place, wiring) };
+    });
+    if (!dryRun) placeBinaries(binaries, workspace.home);
+
+    const agents = plans.map(({ installer, wiring, changes }) => {
+      if (!dryRun) applyChanges(changes, place);
+      const hooks = installer.wired(place);
+      const missing = WIRED_HOOKS.filter((hook) => !hooks.some((wired) => wired.hook === hook));
+      if (!dryRun && missing.length > 0)
+        throw new UserError(`${installer.host.title}: ${missing.join(", ")} did not read back. Run the command again.`);
+      const { name, title } = installer.host;
+      return { host: name, title, changes: describeChanges(changes), hooks, notes: installer.notes(place, wiring) };
+    });
+    report(json, { dry_run: dryRun ?? false, bin, binaries: [...binaries.keys()], agents }, () => [
+      `${dryRun ? "Would install" : "Installed"} ${plural(binaries.size, "binary", "binaries")} in ${bin}.`,
+      ...agents.flatMap(({ title, changes, hooks, notes }) => [
+        "",
+        paint("bold", title),
+        ...(changes.length > 0 ? changeLines(changes, dryRun) : ["  already up to date"]),
+        ...(dryRun
+          ? []
+          : [
+              "  read back:",
+              ...table(
+                hooks.map(({ event, program }) => [event, program]),
+                "    ",
+              ),
+            ]),
+        ...notes.map((note) => `  ${paint("yellow", "note:")} ${note}`),
+      ]),
+      "",
+      ...injectionLines(workspace),
+    ]);
+  },
+});
+
+export const uninstallHooks = action({
+  description: "Take tidemark out of your agents' settings",
+  args: {
+    cli: hostFlag("Only this agent"),
+    scope: { ...SCOPE, default: "user", description: "Your own settings, or this project's" },
+    ...DRY_RUN,
+    ...JSON_FLAG,
+  },
+  examples: ["tidemark uninstall-hooks", "tidemark uninstall-hooks --cli codex-cli --scope project"],
+  run({ cli, scope, json, "dry-run": dryRun }) {
+    const { workspace } = openScene();
+    const place = placeOf(workspace, scope);
+    const changes = (cli ? [installerFor(cli)] : INSTALLERS).flatMap((installer) =>
+      planUninstall(installer, place, wiringFor(binDir(workspace.home), installer.host.name, [])),
+    );
+    if (!dryRun) applyChanges(changes, place);
+    const described = describeChanges(changes);
+    report(json, { dry_run: dryRun ?? false, changes: described }, () =>
+      changes.length === 0
+        ? [`Nothing of tidemark's is in the ${scope} settings.`]
+        : [
+            ...changeLines(described, dryRun),
+            `Your memories and the binaries stay in ${workspace.home}; delete it to remove them too.`,
+          ],
+    );
+  },
+});
+
+export const testHooks = action({
+  description: "Run each installed hook once, and show its result and time",
+  args: { cli: hostFlag("Only this agent"), scope: { ...SCOPE, description: "Only these settings" }, ...JSON_FLAG },
+  examples: ["tidemark test-hooks"],
+  run({ cli, scope, json }) {
+    const { workspace } = openScene();
+    const trials = (cli ? [installerFor(cli)] : INSTALLERS).flatMap((installer) => {
+      const hooks = (scope ? [scope] : INSTALL_SCOPES).flatMap((each) => installer.wired(placeOf(workspace, each)));
+      return tryHooks(installer, hooks, workspace.env).map((trial) => ({ host: installer.host.name, ...trial }));
+    });
+    if (trials.length === 0)
+      throw new UserError(
+        'no hooks are in any settings (those of the plugin are not tried). Run "tidemark install-hooks".',
+      );
+    report(json, trials, () =>
+      table(
+        trials.map(({ ok, host, event, ms, result }) => [
+          ok ? paint("green", "ok") : paint("red", "FAILED"),
+          host,
+          event,
+          `${ms} ms`,
+          result,
+        ]),
+      ),
+    );
+    return trials.every(({ ok }) => ok) ? 0 : 1;
+  },
+});

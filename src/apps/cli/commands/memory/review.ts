@@ -1,0 +1,57 @@
+import type { Memory } from "../../../../knowledge/memory/memory.ts";
+import { listMemories } from "../../../../knowledge/memory/queries.ts";
+import { reviewQueue } from "../../../../knowledge/memory/review.ts";
+import { rewordProposals } from "../../../../knowledge/memory/reword.ts";
+import type { Store } from "../../../../knowledge/memory/store/store.ts";
+import { plural } from "../../../../lib/text.ts";
+import type { Scene } from "../../../../session/session.ts";
+import { action, JSON_FLAG } from "../../command.ts";
+import { isTerminal, report, warn } from "../../output.ts";
+import { progressBar } from "../../progress.ts";
+import { openScene } from "../../scene.ts";
+import { ALL_FLAG, memoryLines, useStore } from "./shared.ts";
+
+export function canReview(): boolean {
+  return isTerminal(0) && isTerminal(1) && process.env.TERM !== "dumb";
+}
+
+/** Runs the user's rewording command, if there is one, on those that are pending. */
+export function reword(store: Store, memories: Memory[]): void {
+  const pending = memories.filter(({ status }) => status === "pending");
+  const { failure, dropped } = rewordProposals(store, pending, (total) => progressBar("Rewording", total));
+  if (failure) warn(failure);
+  if (dropped > 0)
+    warn(
+      `memory.reword_command rejected ${plural(dropped, "proposal")}: see "tidemark memory list --status rejected".`,
+    );
+}
+
+export async function reviewInTerminal(scene: Scene, proposals: Memory[]): Promise<void> {
+  const { runReview } = await import("./review-dialog.ts");
+  await runReview(
+    scene,
+    proposals.map(({ id }) => id),
+  );
+}
+
+export const review = action({
+  description: "Approve, edit or reject the proposals that wait",
+  args: { ...ALL_FLAG, ...JSON_FLAG },
+  examples: ["tidemark memory review", "tidemark memory review --all"],
+  async run({ all, json }) {
+    const scene = openScene();
+    const { queue, elsewhere } = useStore(scene, (store) => {
+      reword(store, listMemories(store, { statuses: ["pending"], reach: all ? "all" : "visible" }));
+      const queue = reviewQueue(store, { all });
+      return { queue, elsewhere: listMemories(store, { statuses: ["pending"], reach: "all" }).length - queue.length };
+    });
+    if (queue.length > 0 && !json && canReview()) return reviewInTerminal(scene, queue);
+    report(json, queue, () => [
+      ...memoryLines(queue, all),
+      queue.length > 0
+        ? 'There is no terminal to ask in. Use "tidemark memory approve ID" or "tidemark memory reject ID".'
+        : "Nothing waits for review here.",
+      ...(elsewhere > 0 ? [`Other projects have ${elsewhere}: run "tidemark memory review --all".`] : []),
+    ]);
+  },
+});

@@ -1,0 +1,123 @@
+import { z } from "zod";
+import { acknowledge } from "../../features/tools/first-turn-lock.ts";
+import { SCOPES } from "../../knowledge/memory/memory.ts";
+import { place } from "../../knowledge/memory/placement.ts";
+import { queueReport } from "../../knowledge/memory/propose.ts";
+import { withStore } from "../../knowledge/memory/store/store.ts";
+import { formatHits, recall } from "../../knowledge/recall/search.ts";
+import { UserError } from "../../lib/errors.ts";
+import { excerpt } from "../../lib/excerpt.ts";
+import { JOURNAL_VERSION } from "../../session/journal-state.ts";
+import { markRecent } from "../../session/recent.ts";
+import type { Caller } from "./caller.ts";
+import { queryContext, startContext } from "./context.ts";
+
+const MAX_NOTE_LENGTH = 300;
+const MAX_PROPOSALS_A_SESSION = 20;
+const RECALL_HITS = 5;
+
+export interface Tool<Input extends z.ZodObject = z.ZodObject> {
+  description: string;
+  input: Input;
+  readOnly: boolean;
+  /** Returns the text for the model. A `UserError` reaches it as the tool's error. */
+  run(caller: Caller, input: z.infer<Input>): string | Promise<string>;
+}
+
+function tool<Input extends z.ZodObject>(definition: Tool<Input>): Tool {
+  return definition as unknown as Tool;
+}
+
+function words(description: string): z.ZodString {
+  return z.string().min(1).max(10_000).describe(description);
+}
+
+function requireMemory({ workspace }: Caller): void {
+  if (!workspace.config["memory.enabled"]) throw new UserError("The user has turned memory off here.");
+}
+
+const memoryContext = tool({
+  description:
+    "With a query: search the rules that the user has approved (few queries a session). Without: those rules and the last session's state, if you were not given them at the start.",
+  input: z.object({ query: z.string().max(10_000).optional().describe("A few keywords") }),
+  readOnly: true,
+  run(caller, { query }) {
+    if (!query?.trim()) return startContext(caller);
+    requireMemory(caller);
+    return queryContext(caller, query);
+  },
+});
+
+const memoryLearn = tool({
+  description:
+    "Propose a lasting rule or preference that the user has just stated. Not for one-off instructions or your own ideas. It takes effect once the user approves it.",
+  input: z.object({
+    text: words("The rule, as one short sentence that stands alone"),
+    quote: words("The user's exact words"),
+    scope: z.enum(SCOPES).optional().describe("project, unless the user said more"),
+    language: z.string().optional().describe("For the language scope"),
+  }),
+  readOnly: false,
+  run(caller, { text, quote, scope, language }) {
+    requireMemory(caller);
+    const { workspace, journal, hooked, host, id } = caller;
+    if ((journal.state.counts["memory-proposals"] ?? 0) >= MAX_PROPOSALS_A_SESSION)
+      throw new UserError("This session has proposed enough rules for one review.");
+    const origin = hooked ? { host: host.name, session: id } : { host: null, session: null };
+    const { memory, isNew } = withStore(workspace, (store) => {
+      const placement = place(store, { scope, language: scope && scope !== "language" ? undefined : language });
+      return queueReport(store, { text, quote, ...placement, ...origin });
+    });
+    if (isNew) journal.append({ k: "count", name: "memory-proposals", by: 1 });
+    if (memory?.status === "approved") return "That rule is already remembered.";
+    if (memory?.status !== "pending") return "The user has turned that rule down before, so it was not proposed again.";
+    return `${isNew ? "Proposed" : "Already proposed"}. It is pending until the user approves it with "tidemark memory review".`;
+  },
+});
+
+const sessionNote = tool({
+  description:
+    "Record a decision, a blocker or the next step, so that it survives compaction and reaches the next session.",
+  input: z.object({ type: z.enum(["decision", "blocker", "next"]), text: words("One sentence, with the reason") }),
+  readOnly: false,
+  run(caller, { type, text: raw }) {
+    const { journal, workspace, host, id, hooked } = caller;
+    const text = excerpt(raw, MAX_NOTE_LENGTH);
+    if (text === "") throw new UserError("The note is empty.");
+    const latest = journal.records("note").at(-1);
+    if (latest?.type === type && latest.text === text) return "Already noted.";
+    if (!hooked) {
+      // No hook has made this session known to the next one.
+      journal.append({ k: "open", v: JOURNAL_VERSION, host: host.name, session: id, root: workspace.root });
+      markRecent(caller);
+    }
+    if (!journal.append({ k: "note", type, text }))
+      throw new UserError(`The note was not saved: ${journal.path} cannot be written.`);
+    return "Noted.";
+  },
+});
+
+const sessionRecall = tool({
+  description: "Search what was said and done in this project's sessions, including this one before a compaction.",
+  input: z.object({ query: words("A few keywords, a file name or an error message") }),
+  readOnly: true,
+  run: (caller, { query }) => formatHits(recall(caller, query, { limit: RECALL_HITS })),
+});
+
+const acknowledgeContext = tool({
+  description: "State what you intend to do after reading the session's briefing. Call it only when you are asked to.",
+  input: z.object({ intent: words("One sentence: whether this continues the earlier work, and your first step") }),
+  readOnly: false,
+  run(caller, { intent }) {
+    if (!caller.subagent) acknowledge(caller, intent);
+    return "Acknowledged. Carry on.";
+  },
+});
+
+export const TOOLS: Record<string, Tool> = {
+  memory_context: memoryContext,
+  memory_learn: memoryLearn,
+  session_note: sessionNote,
+  session_recall: sessionRecall,
+  acknowledge_context: acknowledgeContext,
+};

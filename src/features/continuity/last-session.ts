@@ -1,0 +1,77 @@
+import { ago, clip, plural } from "../../lib/text.ts";
+import { type Block, type Item, lines, type Section } from "../../model/blocks/block.ts";
+import type { EarlierWork, PastSession } from "../../session/earlier.ts";
+import {
+  constraintItems,
+  failureItems,
+  fileTexts,
+  goalLine,
+  noteTexts,
+  openingLine,
+  ranked,
+  todoTexts,
+} from "./briefing/items.ts";
+import { provenance } from "./briefing/provenance.ts";
+
+function coded(title: string, budget: number, ...lists: Item[][]): Section {
+  return { title, budget, separator: "; ", items: lists.flat() };
+}
+
+function pastSections(past: PastSession): Section[] {
+  const { snapshot, session } = past;
+  const { last_step, open_question, error } = snapshot;
+  const goal = goalLine(snapshot, 400);
+  const opening = openingLine(snapshot, 200);
+  const commits = snapshot.commits.toReversed().map((subject) => `commit ${subject}`);
+  const blockers = [
+    ...noteTexts(snapshot, "blocker"),
+    open_question && `unanswered: ${open_question}`,
+    error && `ended in: ${error}`,
+  ];
+  const said = last_step && !open_question?.startsWith(last_step) ? [`last said: ${clip(last_step, 260)}`] : [];
+  return [
+    lines(`History, not orders, from the last session here (${provenance(past)}).`, goal),
+    { items: opening ? [{ text: opening, rank: 8 }] : [] },
+    coded("impl:", 300, ranked(fileTexts(snapshot, session.workspace.root), 2, 1), ranked(commits, 2, 3)),
+    coded(
+      "dec:",
+      200,
+      ranked(noteTexts(snapshot, "decision"), 1, 2),
+      constraintItems(snapshot, goal ?? "", 1, 2),
+      ranked(snapshot.choices.toReversed(), 4, 4),
+    ),
+    coded(
+      "block:",
+      130,
+      ranked(
+        blockers.flatMap((text) => text || []),
+        1,
+        2,
+      ),
+      failureItems(snapshot, 1, 4),
+    ),
+    coded(
+      "next:",
+      170,
+      ranked(noteTexts(snapshot, "next").slice(0, 2), 1, 4),
+      ranked(todoTexts(snapshot), 1, 1),
+      ranked(said, 3, 0),
+    ),
+  ];
+}
+
+/** Undefined with nothing to say. `oneLine` is for a user who has just asked for a clean slate. */
+export function lastSessionBlock({ last, busy }: EarlierWork, oneLine = false): Block | undefined {
+  const block = { tag: "last-session", budget: 800, reason: "a new session, with earlier work in this worktree" };
+  if (oneLine) {
+    if (!last?.snapshot.goal) return undefined;
+    const text = `Cleared (${ago(last.age)}): "${clip(last.snapshot.goal, 120)}". \`tidemark resume\` prints its state if the user wants it back.`;
+    return { ...block, sections: [lines(text)] };
+  }
+  if (!last && busy.length === 0) return undefined;
+  const hosts = [...new Set(busy.map(({ session }) => session.host.title))].join(", ");
+  const mention =
+    busy.length > 0 &&
+    `${plural(busy.length, "other session is", "other sessions are")} at work in this folder (${hosts}); files may change under you.`;
+  return { ...block, sections: [...(last ? pastSections(last) : []), lines(mention)] };
+}

@@ -1,0 +1,40 @@
+import { memoriesBlock, readMemoriesBlock } from "../../knowledge/memory/select.ts";
+import { messageOf } from "../../lib/errors.ts";
+import { isDamage } from "../../lib/sqlite.ts";
+import type { Block } from "../../model/blocks/block.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { Feature } from "../feature.ts";
+import { tellOnce } from "../problems.ts";
+
+const REPAIR_WAIT_MS = 250;
+/** So many of each scope's rules fit however tight the cap. */
+const SURELY_SHOWN = 4;
+
+/** Opens the store for writing only when it has to be migrated, or set aside as damaged. */
+export async function loadMemories(workspace: Workspace): Promise<Block | undefined> {
+  try {
+    const block = readMemoriesBlock(workspace);
+    if (block !== "outdated") return block;
+  } catch (error) {
+    if (!isDamage(error) || workspace.readOnly) throw error;
+  }
+  if (workspace.readOnly) return undefined;
+  const { withStore } = await import("../../knowledge/memory/store/store.ts");
+  return withStore(workspace, (store) => memoriesBlock(store.db, store.shelves()), { busyMs: REPAIR_WAIT_MS });
+}
+
+export const memories: Feature = {
+  name: "memories",
+  forSubagents: true,
+  async run(context) {
+    if (!context.workspace.config["memory.enabled"]) return undefined;
+    try {
+      const block = await loadMemories(context.workspace);
+      context.remembered = block?.sections.flatMap(({ items }) => items.slice(0, SURELY_SHOWN).map(({ text }) => text));
+      return { block };
+    } catch (error) {
+      if (context.event.subagent) throw error;
+      return tellOnce(context, [messageOf(error)], "This session has no memories.");
+    }
+  },
+};

@@ -1,0 +1,36 @@
+import type { Feature } from "../feature.ts";
+
+/** The longest run of plain characters within one name of a glob: no path matches without holding it. */
+function longestLiteral(glob: string): string {
+  let [longest, start, depth] = ["", 0, 0];
+  for (let index = 0; index <= glob.length; index++) {
+    const char = glob[index] ?? "/";
+    if (!"/*?[]{}".includes(char)) continue;
+    if (depth === 0 && index - start > longest.length) longest = glob.slice(start, index);
+    if (char === "[" || char === "{") depth++;
+    else if (char === "]" || char === "}") depth--;
+    start = index + 1;
+  }
+  return longest;
+}
+
+/** AE-001 to AE-004: an edit to the rules that govern the work raises the session's criticality. */
+export const governance: Feature = {
+  name: "governance",
+  forSubagents: true,
+  async run(context) {
+    const { event, host, workspace } = context;
+    const { tool } = event;
+    const { config, root } = workspace;
+    if (!config["governance.enabled"] || (event.kind === "post-tool" && !host.traits.mutePreTool)) return undefined;
+    if (tool?.kind !== "write" && tool?.kind !== "shell") return undefined;
+    const named = tool.kind === "write" ? tool.paths.join(" ") : tool.command;
+    const text = event.cwd === root ? named : `${event.cwd} ${named}`;
+    const mentions = (globs: string[]): boolean => globs.some((glob) => text.includes(longestLiteral(glob)));
+    const mayApply =
+      mentions(config["governance.c3_paths"]) ||
+      mentions(config["governance.c4_paths"]) ||
+      mentions(config["governance.adr_paths"]);
+    return mayApply ? (await import("./governed-edit.ts")).judgeGovernedEdit(context, tool) : undefined;
+  },
+};

@@ -1,0 +1,38 @@
+/** Commands for agents that hand a hook to a shell: a POSIX one, or PowerShell on Windows. */
+import { parseShell } from "../../shell/parse.ts";
+
+const PLAIN_WORD = /^[\w-]+$/;
+
+/** A `$` ends its quoted piece, since Gemini CLI expands `$NAME` in its settings before any shell sees the quotes. */
+export function quotePosix(word: string): string {
+  if (PLAIN_WORD.test(word)) return word;
+  // Outside the quotes a backslash means the same to fish as to sh.
+  return `'${word.replace(/['\\]|\$(?=[\w{])/g, (char) => `'\\${char}'`)}'`;
+}
+
+/** PowerShell takes typographic single quotes for plain ones. */
+function quotePowerShell(word: string): string {
+  return PLAIN_WORD.test(word) ? word : `'${word.replace(/['‘’‚‛]/g, "$&$&")}'`;
+}
+
+/** Runs `argv`, or does nothing once its program is gone. The test is built into the shell, so it starts no process. */
+export function commandLine(argv: string[], platform: string): string {
+  const words = argv.map(platform === "win32" ? quotePowerShell : quotePosix);
+  return platform === "win32"
+    ? `if (Test-Path -LiteralPath ${words[0]}) { & ${words.join(" ")} }`
+    : `test -x ${words[0]} || exit 0; exec ${words.join(" ")}`;
+}
+
+/** The programs that a line runs, each with its arguments. */
+export function commandsIn(line: string): string[][] {
+  const invoked = /^if \(Test-Path -LiteralPath (.+)\) \{ & (\1.*) \}$/.exec(line)?.[2];
+  if (invoked === undefined) return parseShell(line).map(({ words }) => (words[0] === "exec" ? words.slice(1) : words));
+  const words = invoked.match(/'(?:[^']|'')*'|\S+/g) ?? [];
+  return [words.map((word) => (word.startsWith("'") ? word.slice(1, -1).replace(/(['‘’‚‛])\1/g, "$1") : word))];
+}
+
+export function shellArgv(line: string, posixShell: string, platform: string): string[] {
+  return platform === "win32"
+    ? ["powershell.exe", "-NoProfile", "-NonInteractive", "-Command", line]
+    : [posixShell, "-c", line];
+}

@@ -1,0 +1,186 @@
+/** Lists and changes guards, keeping the comments and layout of their files. */
+import { mkdirSync } from "node:fs";
+import { dirname } from "node:path";
+import { openForEdit, requireInside } from "../../lib/edit-file.ts";
+import { messageOf, UserError } from "../../lib/errors.ts";
+import { MAX_TEXT_BYTES } from "../../lib/files.ts";
+import type { Json } from "../../lib/json.ts";
+import { redact } from "../../lib/redact.ts";
+import { nearest } from "../../lib/text.ts";
+import { parseToml } from "../../lib/toml.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { builtInGuard } from "./built-in.ts";
+import { type GuardFile, guardFrom, nameFor, parseGuards, readGuardFile } from "./file.ts";
+import { withEditLock } from "./file-lock.ts";
+import { GUARDS_VERSION, type Guard, type GuardDraft, type GuardScope, guardScopes, guardsFile } from "./guard.ts";
+import { patchGuard } from "./patch.ts";
+import { clearTally, type Tally, tallyOf } from "./tally.ts";
+
+export interface ListedGuard extends Guard, Tally {
+  /** Null for the built-in guard. */
+  file: string | null;
+}
+
+export interface AddOptions {
+  memory?: number;
+  /** One of `projectKeys`: the guard then holds in that project alone. */
+  project?: string;
+  /** The default is `personal`. */
+  scope?: GuardScope;
+  id?: string;
+}
+
+export type GuardChanges = Partial<GuardDraft & Pick<Guard, "enabled">>;
+
+/** Personal guards of every project, then this repository's. The built-in one is not among them. */
+export function listGuards(workspace: Workspace): ListedGuard[] {
+  return guardScopes(workspace).flatMap((scope) => {
+    const file = guardsFile(workspace, scope);
+    return readGuardFile(file, scope).guards.map(({ index: _, ...guard }) => ({
+      ...guard,
+      ...tallyOf(workspace, guard),
+      file,
+    }));
+  });
+}
+
+export function listedBuiltIn(workspace: Workspace): ListedGuard {
+  const guard = builtInGuard(workspace);
+  return { ...guard, ...tallyOf(workspace, guard), file: null };
+}
+
+/** What is wrong in the two files, each with its remedy. */
+export function guardProblems(workspace: Workspace): string[] {
+  return guardScopes(workspace).flatMap((scope) => readGuardFile(guardsFile(workspace, scope), scope).problems);
+}
+
+/** Adding a guard that is already there changes nothing, and returns that one. */
+export function addGuard(workspace: Workspace, draft: GuardDraft, options: AddOptions = {}): Guard {
+  const { scope = "personal", memory, project } = options;
+  let added = checked({ ...draft, id: options.id ?? nameFor(draft), scope, enabled: true, memory, project });
+  rewrite(workspace, scope, (text, { guards }) => {
+    const twin = guards.find((guard) => sameGuard({ ...guard, id: options.id ? guard.id : added.id }, added));
+    if (twin) {
+      added = checked(twin);
+      return undefined;
+    }
+    const name = added.id;
+    const isTaken = (): boolean => guards.some(({ id }) => id === added.id);
+    if (options.id && isTaken()) throw new UserError(`a guard named "${name}" exists. Choose another id.`);
+    for (let number = 2; isTaken(); number++) added.id = `${name}-${number}`;
+    const fields = Object.entries(tableOf(added)).map(([key, value]) => `${key} = ${tomlValue(value)}\n`);
+    return { text: `${text.trimEnd()}\n\n[[guard]]\n${fields.join("")}`.trimStart(), guards: [...guards, added] };
+  });
+  return added;
+}
+
+export function editGuard(workspace: Workspace, id: string, changes: GuardChanges, scope?: GuardScope): Guard {
+  const found = findGuard(workspace, id, scope);
+  const given = Object.entries(changes).filter(([, value]) => value !== undefined);
+  const edited = checked({ ...found, ...Object.fromEntries(given) });
+  replaceGuards(workspace, found.scope, (guard) => (guard.id === id ? edited : guard));
+  return edited;
+}
+
+export function removeGuard(workspace: Workspace, id: string, scope?: GuardScope): Guard {
+  const found = findGuard(workspace, id, scope);
+  replaceGuards(workspace, found.scope, (guard) => (guard.id === id ? undefined : guard));
+  clearTally(workspace, found);
+  return found;
+}
+
+/** Returns the guards that went. */
+export function removeGuardsOfMemory(workspace: Workspace, id: number): Guard[] {
+  const owned = readGuardFile(guardsFile(workspace, "personal"), "personal").guards.filter(
+    ({ memory }) => memory === id,
+  );
+  if (owned.length > 0) replaceGuards(workspace, "personal", (guard) => (guard.memory === id ? undefined : guard));
+  for (const guard of owned) clearTally(workspace, guard);
+  return owned;
+}
+
+function findGuard(workspace: Workspace, id: string, scope: GuardScope | undefined): Guard & { scope: GuardScope } {
+  const all = listGuards(workspace).filter((guard) => scope === undefined || guard.scope === scope);
+  const [found, other] = all.filter((guard) => guard.id === id);
+  if (other) throw new UserError(`"${id}" is both a personal and a team guard. Say which with --scope.`);
+  if (found && found.scope !== "built-in") return { ...found, scope: found.scope };
+  if (id === "built-in") throw new UserError('turn that one off with "tidemark config set guards.builtin false".');
+  const near = nearest(
+    id,
+    all.map((guard) => guard.id),
+  );
+  throw new UserError(`no guard "${id}". ${near ? `Did you mean ${near}?` : 'See "tidemark guard list".'}`);
+}
+
+function tableOf({ id, commands, paths, except, reason, action, enabled, memory, project }: Guard): Json {
+  const compact = (list: string[]): string | string[] | undefined => (list.length > 1 ? list : list[0]);
+  const table = {
+    id,
+    command: compact(commands),
+    path: compact(paths),
+    except: compact(except),
+    reason,
+    action: action === "refuse" ? undefined : action,
+    enabled: enabled ? undefined : enabled,
+    memory,
+    project,
+  };
+  return Object.fromEntries(Object.entries(table).filter(([, value]) => value !== undefined));
+}
+
+/** A JSON string is a TOML string, once DEL is escaped. */
+function tomlValue(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(tomlValue).join(", ")}]`;
+  return JSON.stringify(value).replaceAll("\u007f", "\\u007f");
+}
+
+function checked(guard: Guard): Guard {
+  try {
+    const reason = redact(guard.reason).toWellFormed();
+    return guardFrom(tableOf({ ...guard, reason }), guard.scope === "team" ? "team" : "personal");
+  } catch (cause) {
+    throw new UserError(`cannot save this guard: ${messageOf(cause)}`, { cause });
+  }
+}
+
+function sameGuard(a: Guard, b: Guard): boolean {
+  return JSON.stringify(tableOf(a)) === JSON.stringify(tableOf(b));
+}
+
+function replaceGuards(workspace: Workspace, scope: GuardScope, replace: (guard: Guard) => Guard | undefined): void {
+  rewrite(workspace, scope, (original, { guards }) => {
+    let text = original;
+    // From the end, so that a removal leaves the places of the others as they were.
+    for (const guard of guards.toReversed()) {
+      const next = replace(guard);
+      if (next !== guard) text = patchGuard(text, guard.index, next && tableOf(next));
+    }
+    return { text, guards: guards.flatMap((guard) => replace(guard) ?? []) };
+  });
+}
+
+type Change = (text: string, file: GuardFile) => { text: string; guards: Guard[] } | undefined;
+
+/** Saves only text that reads back as the guards that were meant. */
+function rewrite(workspace: Workspace, scope: GuardScope, change: Change): void {
+  if (workspace.readOnly) return;
+  const path = guardsFile(workspace, scope);
+  if (scope === "team") requireInside(workspace.root, path);
+  withEditLock(workspace.home, path, () => {
+    const file = openForEdit(path, scope === "personal" ? 0o600 : 0o644);
+    const before = file.text ?? `version = ${GUARDS_VERSION}\n`;
+    const { version = GUARDS_VERSION } = parseToml(before, path);
+    if (version !== GUARDS_VERSION)
+      throw new UserError(`${path}: version must be ${GUARDS_VERSION}. Upgrade tidemark.`);
+    const after = change(before, parseGuards(before, path, scope));
+    if (!after) return;
+    const saved = parseGuards(after.text, path, scope).guards;
+    const isFaithful =
+      saved.length === after.guards.length &&
+      after.guards.every((guard, index) => sameGuard({ ...(saved[index] ?? guard), id: guard.id }, guard));
+    if (!isFaithful || Buffer.byteLength(after.text) > MAX_TEXT_BYTES)
+      throw new UserError(`${path}: too large, or laid out in a way that tidemark cannot edit. Change it by hand.`);
+    mkdirSync(dirname(path), { recursive: true });
+    file.save(`${after.text.trimEnd()}\n`);
+  });
+}

@@ -1,0 +1,41 @@
+/** How often each guard has fired: a byte appended to its own file, so that no count is lost and none needs reading. */
+import { appendFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { makePrivateDir, removeFile, statOf } from "../../lib/files.ts";
+import { fingerprint } from "../../lib/text.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { Guard } from "./guard.ts";
+
+export interface Tally {
+  refusals: number;
+  warnings: number;
+  /** When it last did either. */
+  last_fired: string | null;
+}
+
+function tallyFile({ home, root }: Workspace, { scope, id }: Guard, action: Guard["action"]): string {
+  return join(home, "guard-tallies", "v1", `${fingerprint(`${scope === "team" ? root : scope} ${id}`)}.${action}`);
+}
+
+export function countFiring(workspace: Workspace, guard: Guard): void {
+  if (workspace.readOnly) return;
+  const path = tallyFile(workspace, guard, guard.action);
+  makePrivateDir(dirname(path));
+  if (statOf(path)?.isFile() ?? true) appendFileSync(path, ".", { mode: 0o600 });
+}
+
+export function tallyOf(workspace: Workspace, guard: Guard): Tally {
+  const refused = statOf(tallyFile(workspace, guard, "refuse"));
+  const warned = statOf(tallyFile(workspace, guard, "warn"));
+  const last = Math.max(refused?.mtimeMs ?? 0, warned?.mtimeMs ?? 0);
+  return {
+    refusals: refused?.size ?? 0,
+    warnings: warned?.size ?? 0,
+    last_fired: last > 0 ? new Date(last).toISOString() : null,
+  };
+}
+
+export function clearTally(workspace: Workspace, guard: Guard): void {
+  removeFile(tallyFile(workspace, guard, "refuse"));
+  removeFile(tallyFile(workspace, guard, "warn"));
+}

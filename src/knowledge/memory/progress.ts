@@ -1,0 +1,39 @@
+/** How far hooks have read a session for rules. Losing it costs only time, since no saying is counted twice. */
+import { join } from "node:path";
+import { peekText, writeAtomic } from "../../lib/files.ts";
+import { asCount, asObject, parseObject } from "../../lib/json.ts";
+import { fingerprint } from "../../lib/text.ts";
+import type { Session } from "../../session/session.ts";
+import type { Bookmark } from "./sayings.ts";
+
+interface Progress {
+  v: 1;
+  bookmark: Bookmark;
+  /** The session's count of prompts, if it had ended and was read to its end. */
+  finishedAt?: number;
+}
+
+function progressPath({ workspace, transcript }: Session): string {
+  return join(workspace.home, "cache", `proposed-${fingerprint(transcript ?? "")}.json`);
+}
+
+export function readProgress(session: Session): Progress | undefined {
+  const stored = parseObject(peekText(progressPath(session)) ?? "{}");
+  const isSound = stored?.v === 1 && asCount(asObject(asObject(stored.bookmark).cursor).position) !== undefined;
+  return isSound ? (stored as unknown as Progress) : undefined;
+}
+
+export function saveProgress(session: Session, bookmark: Bookmark, done: boolean): void {
+  const { ended, prompts } = session.journal.state;
+  const progress: Progress = { v: 1, bookmark, finishedAt: done && ended ? prompts : undefined };
+  writeAtomic(progressPath(session), JSON.stringify(progress));
+}
+
+/** Whether its transcript may hold prompts that no hook has read. Hosts add bookkeeping after the end, which is not worth a read. */
+export function hasUnread(session: Session): boolean {
+  const { host, transcript, journal } = session;
+  const progress = readProgress(session);
+  if (transcript === undefined || (journal.state.ended && progress?.finishedAt === journal.state.prompts)) return false;
+  const end = host.transcript.stat(transcript)?.end;
+  return end !== undefined && end !== progress?.bookmark.cursor.position;
+}

@@ -1,0 +1,148 @@
+/** Memories in and out of their tables. Callers that change anything are inside `store.write`. */
+import { UserError } from "../../../lib/errors.ts";
+import type { SqlValue } from "../../../lib/sqlite.ts";
+import { clip, DAY, fingerprint } from "../../../lib/text.ts";
+import { cleanText, type Evidence, type Memory, type Placement, ruleText, shelfOf } from "../memory.ts";
+import { indexKeys } from "../similarity.ts";
+import { readStance } from "../stance.ts";
+import { freeId } from "./ids.ts";
+import { addMarks, wordingMarks } from "./marks.ts";
+import type { Store } from "./store.ts";
+
+const MAX_QUOTES = 10;
+const MAX_QUOTE_LENGTH = 300;
+/** Each time a rule had to be said again, it ranks as if it were this much newer. */
+const DAYS_PER_REPEAT = 30;
+const MAX_RANKED_REPEATS = 6;
+const DAYS_PER_CONFIDENCE = 30;
+
+const FIELDS = [
+  "text",
+  "scope",
+  "language",
+  "project",
+  "status",
+  "confidence",
+  "source",
+  "times_shown",
+  "times_repeated",
+  "created_at",
+  "approved_at",
+  "said_at",
+  "reworded",
+] as const;
+
+type Row = Omit<Memory, "evidence" | "reworded"> & { reworded: number };
+type EvidenceRow = Omit<Evidence, "reported"> & { reported: number };
+
+export type Draft = Placement & Pick<Memory, "text" | "status" | "source"> & Partial<Memory>;
+
+/** `clauses` follow `FROM memories m`. */
+export function selectMemories({ db }: Store, clauses: string, ...values: SqlValue[]): Memory[] {
+  const rows = db.all<Row>(`SELECT m.id, m.${FIELDS.join(", m.")} FROM memories m ${clauses}`, ...values);
+  return rows.map((row) => ({
+    ...row,
+    reworded: row.reworded === 1,
+    evidence: db
+      .all<EvidenceRow>(
+        "SELECT quote, time, host, session, reported FROM evidence WHERE memory = ? ORDER BY time, rowid",
+        row.id,
+      )
+      .map((each) => ({ ...each, reported: each.reported === 1 })),
+  }));
+}
+
+export function findMemory(store: Store, id: number): Memory | undefined {
+  return selectMemories(store, "WHERE id = ?", id)[0];
+}
+
+export function getMemory(store: Store, id: number): Memory {
+  const memory = findMemory(store, id);
+  if (!memory) throw new UserError(`there is no memory ${id}. "tidemark memory list --all" shows the ids.`);
+  return memory;
+}
+
+/** Words under which the full-text index finds every rule that may repeat or contradict this one. */
+export function termTokens(text: string): string[] {
+  return indexKeys(readStance(text)).map((key) => `${fingerprint(key).slice(0, 8)}0`);
+}
+
+function scoreOf({ approved_at, said_at, times_repeated, confidence }: Memory): number {
+  const latest = Math.max(Date.parse(approved_at ?? said_at), Date.parse(said_at));
+  return (
+    latest / DAY + DAYS_PER_REPEAT * Math.min(times_repeated, MAX_RANKED_REPEATS) + DAYS_PER_CONFIDENCE * confidence
+  );
+}
+
+function valuesOf(memory: Memory): SqlValue[] {
+  const fields = FIELDS.map((field) => (field === "reworded" ? Number(memory.reworded) : memory[field]));
+  return [...fields, shelfOf(memory), scoreOf(memory)];
+}
+
+const COLUMNS = `${FIELDS.join(", ")}, shelf, score`;
+const PLACES = `${"?, ".repeat(FIELDS.length)}?, ?`;
+
+function indexText(store: Store, id: number, text: string): void {
+  store.db.run(
+    "INSERT OR REPLACE INTO memory_words (rowid, text, terms) VALUES (?, ?, ?)",
+    id,
+    text,
+    termTokens(text).join(" "),
+  );
+  addMarks(store, wordingMarks(text), id);
+}
+
+export function insertMemory(store: Store, draft: Draft): Memory {
+  const now = new Date().toISOString();
+  const memory: Memory = {
+    confidence: 1,
+    times_shown: 0,
+    times_repeated: 0,
+    created_at: now,
+    approved_at: draft.status === "approved" ? now : null,
+    said_at: now,
+    reworded: false,
+    evidence: [],
+    ...draft,
+    id: draft.id ?? 0,
+    text: ruleText(draft.text),
+  };
+  const { id } = store.db.run(
+    `INSERT INTO memories (id, ${COLUMNS}) VALUES (?, ${PLACES})`,
+    freeId(store, memory),
+    ...valuesOf(memory),
+  );
+  indexText(store, id, memory.text);
+  for (const each of memory.evidence) addEvidence(store, id, each);
+  return getMemory(store, id);
+}
+
+export function updateMemory(store: Store, id: number, change: Partial<Omit<Memory, "id" | "evidence">>): Memory {
+  const before = getMemory(store, id);
+  const memory = { ...before, ...change, text: change.text === undefined ? before.text : ruleText(change.text) };
+  store.db.run(`UPDATE memories SET (${COLUMNS}) = (${PLACES}) WHERE id = ?`, ...valuesOf(memory), id);
+  if (memory.text !== before.text) indexText(store, id, memory.text);
+  return memory;
+}
+
+export function cleanQuote(quote: string): string {
+  return clip(cleanText(quote), MAX_QUOTE_LENGTH);
+}
+
+/** Only the latest quotes are kept. */
+export function addEvidence({ db }: Store, id: number, { quote, time, host, session, reported }: Evidence): void {
+  db.run(
+    "INSERT INTO evidence VALUES (?, ?, ?, ?, ?, ?)",
+    id,
+    cleanQuote(quote),
+    time,
+    host,
+    session,
+    Number(reported),
+  );
+  db.run(
+    "DELETE FROM evidence WHERE rowid IN (SELECT rowid FROM evidence WHERE memory = ? ORDER BY time DESC LIMIT -1 OFFSET ?)",
+    id,
+    MAX_QUOTES,
+  );
+}

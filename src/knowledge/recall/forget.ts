@@ -1,0 +1,56 @@
+import { UserError } from "../../lib/errors.ts";
+import type { Database } from "../../lib/sqlite.ts";
+import type { Scene } from "../../session/session.ts";
+import { everyTranscript } from "./discover.ts";
+import { forgottenIn, markForgotten } from "./forgotten.ts";
+import { compactWords, removeTranscript, scopeClause, scopeOf, type TranscriptRow, withIndex } from "./store.ts";
+import { register } from "./update.ts";
+
+/** Removed rows would otherwise live on in free pages, the word index and the write-ahead log. */
+function wipeTraces(db: Database): void {
+  compactWords(db);
+  db.run("VACUUM");
+  if (db.get<{ busy: number }>("PRAGMA wal_checkpoint(TRUNCATE)")?.busy)
+    throw new UserError(`${db.path}: another process is reading it, so traces may remain. Run the command again.`);
+}
+
+/** Returns the ids of the sessions that are gone. */
+function forget(scene: Scene, choose: (rows: TranscriptRow[]) => TranscriptRow[]): string[] {
+  const scope = scopeOf(scene.workspace);
+  const [inScope, ...values] = scopeClause(scope);
+  return withIndex(scene, (db) => {
+    // Sessions that no query has indexed yet, however old, are to be forgotten too.
+    register(scene, db, scope, everyTranscript(scene), 0);
+    const rows = choose(db.all<TranscriptRow>(`SELECT id, path, session FROM transcripts WHERE ${inScope}`, ...values));
+    markForgotten(
+      scene.workspace.home,
+      rows.flatMap(({ path, session }) => [path, session]),
+    );
+    db.transaction(() => {
+      for (const { id } of rows) removeTranscript(db, id);
+      db.run("DELETE FROM sweeps");
+    });
+    wipeTraces(db);
+    return [...new Set(rows.map(({ session }) => session))];
+  });
+}
+
+/** `id` may be the start of one. Nothing that the session says later is indexed either. */
+export function forgetSession(scene: Scene, id: string): string[] {
+  const choose = (rows: TranscriptRow[]): TranscriptRow[] => {
+    const exact = rows.filter(({ session }) => session === id);
+    const chosen = exact.length > 0 ? exact : rows.filter(({ session }) => id !== "" && session.startsWith(id));
+    const ids = [...new Set(chosen.map(({ session }) => session))];
+    if (ids.length > 1)
+      throw new UserError(`"${id}" fits ${ids.length} sessions (${ids.slice(0, 3).join(", ")}). Give more of the id.`);
+    if (ids.length === 0 && !forgottenIn(scene.workspace.home)(id))
+      throw new UserError(`this project has no session "${id}". Each result of "tidemark recall" names its session.`);
+    return chosen;
+  };
+  return forget(scene, choose);
+}
+
+/** Every session that the project has had so far. New ones are indexed as usual. */
+export function forgetProject(scene: Scene): string[] {
+  return forget(scene, (rows) => rows);
+}

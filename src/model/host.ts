@@ -1,0 +1,55 @@
+import type { Json } from "../lib/json.ts";
+import type { Markup } from "./blocks/block.ts";
+import type { Env, HookEvent, HookName, HostName, Reply, Reported } from "./event.ts";
+import type { TranscriptReader } from "./transcript.ts";
+
+export interface WindowFacts extends Reported {
+  /** The user's `context_window_tokens`, which outranks everything else. */
+  configured?: number;
+  /** The highest usage since the last compaction, the current one included. */
+  peak: number;
+  /** The usage of the reply before the current one, if no compaction came between. */
+  previous?: number;
+  env: Env;
+  root: string;
+}
+
+export interface WorkingWindow {
+  window: number;
+  /** Null: no automatic compaction will come. */
+  compactsAt: number | null;
+  source: "config" | "host" | "model" | "assumed";
+}
+
+export interface HostTraits {
+  /** Text from the start hook gets lost, so the start blocks go out with the next prompt or tool result. */
+  lateStartContext?: boolean;
+  /** The pre-compact hook also fires when nothing is compacted; only the transcript can prove a compaction. */
+  speculativePreCompact?: boolean;
+  /** Subagents' events look like the parent's, so all events during a `delegate` call count as a subagent's. */
+  unmarkedSubagents?: boolean;
+  /** The pre-tool hook can refuse but cannot add text, so notes about a call go out after it. */
+  mutePreTool?: boolean;
+  /** The transcript is a database, too slow for a hook to open for the fill; every payload reports it instead. */
+  fillInPayload?: boolean;
+  /** The transcript does not hold the todo list, so it is taken from the tool call. */
+  todosOnlyInHooks?: boolean;
+}
+
+/** All that a hook needs to know about one agent. */
+export interface Host {
+  name: HostName;
+  title: string;
+  markup: Markup;
+  /** The most text that the host passes on whole from one hook, in UTF-8 bytes. */
+  cap: number;
+  traits: HostTraits;
+  transcript: TranscriptReader;
+  /** Undefined for an event that is none of this hook's business. Throws on a payload that makes no sense. */
+  decode(hook: HookName, payload: Json, env: Env): HookEvent | undefined;
+  /** Another copy of this hook is wired to the same event, and will answer it. */
+  isDuplicate?(event: HookEvent, env: Env): boolean;
+  /** The exact bytes for stdout. */
+  encode(event: HookEvent, reply: Reply): string;
+  window(facts: WindowFacts): WorkingWindow;
+}

@@ -1,0 +1,109 @@
+/** The story that `tidemark demo` tells. The session is made up; all that the agent is told comes from the hooks. */
+import { join } from "node:path";
+import { madeUpSession, shellCall } from "../../hosts/claude-code/made-up.ts";
+import { DEFAULT_HOST, hostNamed } from "../../hosts/index.ts";
+import type { Json } from "../../lib/json.ts";
+import type { HookName } from "../../model/event.ts";
+import { openSession } from "../../session/session.ts";
+import { readTold, type ToldBlock } from "../../session/told.ts";
+import type { Stage } from "./stage.ts";
+
+export interface Step {
+  title: string;
+  /** What a person typed. */
+  typed?: string;
+  hook?: HookName;
+  blocks?: ToldBlock[];
+  /** The tag of the block that this step is about. */
+  featured?: string;
+  notice?: string;
+  command?: string;
+  output?: string;
+}
+
+function actor(stage: Stage, id: string) {
+  const session = madeUpSession({ id, cwd: stage.cwd, transcript: join(stage.dir, `${id}.jsonl`) });
+  const told = () => readTold(openSession(stage.scene, hostNamed(DEFAULT_HOST), id));
+  function fire(hook: HookName, fields?: Json): Pick<Step, "hook" | "blocks" | "notice"> {
+    const before = told().length;
+    stage.hook(DEFAULT_HOST, hook, session.payload(hook, fields));
+    const { blocks = [], notice } = told()[before] ?? {};
+    return { hook, blocks, notice };
+  }
+  function submit(typed: string): Omit<Step, "title"> {
+    const heard = fire("prompt");
+    session.prompt(typed);
+    return { ...heard, typed };
+  }
+  return { ...session, fire, submit };
+}
+
+export function* tour(stage: Stage): Generator<Step> {
+  const command = (title: string, ...args: string[]): Step => ({
+    title,
+    command: `tidemark ${args.join(" ")}`,
+    output: stage.cli(...args),
+  });
+  const first = actor(stage, "monday");
+  yield { title: "A session starts", ...first.fire("session-start"), featured: "project-context" };
+
+  first.prompt("Look at how the uploader handles errors.");
+  first.say("A failed request is dropped: nothing retries it, and the gateway times out after 30 seconds.", 48_000);
+  yield {
+    title: "With each prompt, the agent learns how full its context is",
+    ...first.submit("Add retries with backoff to the uploader. Don't change the public API."),
+    featured: "context-monitor",
+  };
+
+  first.todos([
+    { text: "Write the backoff helper", status: "completed" },
+    { text: "Retry on 5xx in upload()", status: "in_progress" },
+    { text: "Document the retry limit", status: "pending" },
+  ]);
+  first.edit("src/backoff.ts", 96_000);
+  yield {
+    title: "It works on alone, and hears from tidemark only when the tier rises",
+    ...first.fire("post-tool", first.edit("src/upload.ts", 143_000)),
+    featured: "context-monitor",
+  };
+
+  const failure = { exit: 1, output: "AssertionError: expected 3 attempts, got 1", tokens: 162_000 };
+  yield {
+    title: "At CRITICAL, its state is saved",
+    ...first.fire("post-tool", first.shell("npm test", failure)),
+    featured: "context-monitor",
+  };
+
+  first.say("The 503 is thrown before the retry loop. Next I will move the status check inside it.", 166_000);
+  first.fire("pre-compact");
+  first.compact();
+  yield {
+    title: "The context is compacted, and the agent gets its bearings back",
+    ...first.fire("session-start", { source: "compact" }),
+    featured: "resumption-context",
+  };
+
+  first.edit("src/upload.ts", 24_000);
+  first.shell("npm test", { output: "12 passed" });
+  first.say("Retries work. I will add a jitter library with npm.");
+  const { typed } = first.submit("No, never use npm in this repo. Use pnpm instead.");
+  first.say("Understood.");
+  first.fire("session-end");
+  yield {
+    ...command("You correct it, and at the session's end that becomes a proposal", "memory", "list", "--pending"),
+    typed,
+  };
+
+  const pending = JSON.parse(stage.cli("memory", "list", "--pending", "--json")) as { id: number; text: string }[];
+  const id = String(pending.find(({ text }) => text.includes("pnpm"))?.id);
+  yield command("You approve it, and the guard that comes with it", "memory", "approve", id, "--guard");
+
+  const second = actor(stage, "tuesday");
+  yield { title: "The next session knows the rule", ...second.fire("session-start"), featured: "memories" };
+  yield {
+    title: "If the agent tries `npm install` all the same, the call is refused",
+    ...second.fire("pre-tool", shellCall("npm install")),
+    featured: "guard",
+  };
+  yield command("What the compaction dropped can still be found", "recall", "gateway");
+}

@@ -1,0 +1,79 @@
+/** Checks of tidemark's own files. */
+import { accessSync, constants } from "node:fs";
+import { basename, join } from "node:path";
+import { guardProblems } from "../../knowledge/guards/store.ts";
+import { MIGRATIONS, storePath } from "../../knowledge/memory/store/schema.ts";
+import { RECALL_MIGRATIONS, recallPath } from "../../knowledge/recall/store.ts";
+import { listDir, statOf } from "../../lib/files.ts";
+import { isDamage, withDatabase } from "../../lib/sqlite.ts";
+import { ago, DAY, plural } from "../../lib/text.ts";
+import { parseBoolean } from "../../workspace/config/values.ts";
+import { logPath, readLog } from "../../workspace/log.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { attempting, error, fromProblem, ok, type Verdict, warning } from "./finding.ts";
+
+const SHOWN_ERRORS = 5;
+
+export function checkConfig(workspace: Workspace): Verdict[] {
+  const { problems, env, config, origins } = workspace;
+  const verdicts = [...problems, ...guardProblems(workspace)].map((each) => fromProblem("error", each, "Correct it."));
+  if (parseBoolean(env.TIDEMARK_DISABLE)) verdicts.push(warning("TIDEMARK_DISABLE silences every hook.", "Unset it."));
+  if (!config.enabled)
+    verdicts.push(warning(`${origins.enabled?.source} turns tidemark off here.`, "Remove that `enabled = false`."));
+  return verdicts.length > 0 ? verdicts : [ok("The config and the guards read without a fault.")];
+}
+
+function checkHome(home: string): Verdict {
+  const stats = statOf(home);
+  if (!stats) return ok(`${home} does not exist yet.`);
+  if (!stats.isDirectory()) return error(`${home} is not a folder.`, "Move it away, or set TIDEMARK_HOME.");
+  try {
+    accessSync(home, constants.W_OK);
+  } catch {
+    return error(`${home} cannot be written, so nothing is saved.`, "Check its owner and permissions.");
+  }
+  return process.platform !== "win32" && (stats.mode & 0o077) !== 0
+    ? warning(`${home} is open to other users.`, "Give it mode 700.")
+    : ok(`${home} is private and writable.`);
+}
+
+function checkDatabase(path: string, migrations: readonly string[], remedy: string): Verdict[] {
+  if (!statOf(path)) return [];
+  try {
+    const verdict = withDatabase(path, { migrations, readOnly: true }, (db) =>
+      db.get<{ integrity_check: string }>("PRAGMA integrity_check(1)"),
+    );
+    if (verdict?.integrity_check === "ok") return [ok(`${basename(path)} passes SQLite's integrity check.`)];
+  } catch (cause) {
+    if (!isDamage(cause)) throw cause;
+  }
+  return [error(`${path} is damaged.`, remedy)];
+}
+
+export function checkStorage({ home }: Workspace): Verdict[] {
+  const restore = '"tidemark memory import" restores an export, and "tidemark memory mine" finds rules again.';
+  const setAside = listDir(home).filter(({ name }) => /\.db\.damaged-.*\d$/.test(name));
+  return [
+    checkHome(home),
+    ...attempting(() => checkDatabase(storePath(home), MIGRATIONS, `Move it away. ${restore}`)),
+    ...attempting(() =>
+      checkDatabase(recallPath(home), RECALL_MIGRATIONS, "Delete it; the next query builds it again."),
+    ),
+    ...setAside.map(({ name }) =>
+      warning(`${join(home, name)} was set aside as damaged.`, `${restore} Then delete it.`),
+    ),
+  ];
+}
+
+export function checkLog({ home }: Workspace): Verdict[] {
+  const recent = readLog(home).filter(({ time, message }) => Date.now() - Date.parse(time) < DAY && message);
+  if (recent.length === 0) return [ok("No hook has logged an error in the last 24 hours.")];
+  const kinds = [...Map.groupBy(recent.toReversed(), ({ message }) => String(message).replace(/\d+/g, "")).values()];
+  const verdicts = kinds.slice(0, SHOWN_ERRORS).flatMap(([latest, ...earlier]) => {
+    if (!latest) return [];
+    const when = `${plural(earlier.length + 1, "time")}, last ${ago(Date.now() - Date.parse(latest.time))}`;
+    return fromProblem("warning", `${latest.source} (${when}): ${latest.message}`, `See ${logPath(home)}.`);
+  });
+  const more = warning(`${plural(kinds.length - SHOWN_ERRORS, "other error")}.`, `See ${logPath(home)}.`);
+  return kinds.length > SHOWN_ERRORS ? [...verdicts, more] : verdicts;
+}

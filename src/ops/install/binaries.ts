@@ -1,0 +1,100 @@
+import { chmodSync, copyFileSync, linkSync, renameSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { DEFAULT_HOST } from "../../hosts/index.ts";
+import type { Wiring } from "../../hosts/shared/installer.ts";
+import { messageOf, UserError } from "../../lib/errors.ts";
+import { listDir, makePrivateDir, removeFile, statOf, writeAtomic } from "../../lib/files.ts";
+import { HOOK_NAMES, type HookName, type HostName } from "../../model/event.ts";
+import { canonicalPath, HOME_MARK } from "../../workspace/workspace.ts";
+
+const MOVED_ASIDE = ".old";
+
+/** The hooks with a binary of their own. The end of a session is the CLI's. */
+export const HOOK_BINARIES = HOOK_NAMES.filter((hook) => hook !== "session-end");
+
+export function binaryName(hook?: HookName, platform: string = process.platform): string {
+  return `tidemark${hook ? `-${hook}` : ""}${platform === "win32" ? ".exe" : ""}`;
+}
+
+export function binDir(home: string): string {
+  return join(home, "bin");
+}
+
+/** This CLI and the hook binaries beside it: installed name → where it is now. */
+export function ownBinaries(): Map<string, string> {
+  const cli = canonicalPath(process.execPath);
+  if (/^(?:bun|node|deno)(?:\.exe)?$/.test(basename(cli))) {
+    throw new UserError("this is tidemark's source, not a binary. Run ./compile.sh, then dist/tidemark.");
+  }
+  const beside = HOOK_BINARIES.map((hook): [string, string] => [
+    binaryName(hook),
+    join(dirname(cli), binaryName(hook)),
+  ]);
+  return new Map([[binaryName(), cli], ...beside.filter(([, path]) => statOf(path)?.isFile())]);
+}
+
+/** The commands for binaries in `dir`. A hook whose binary is not among `available` runs through the CLI. */
+export function wiringFor(
+  dir: string,
+  host: HostName,
+  available: string[],
+  platform: string = process.platform,
+): Wiring {
+  const pathOf = (hook?: HookName): string => `${dir}${platform === "win32" ? "\\" : "/"}${binaryName(hook, platform)}`;
+  const commandFor = (hook: HookName): string[] => {
+    if (hook === "session-end") return [pathOf(), "memory", "propose", "--hook"];
+    return available.includes(binaryName(hook, platform)) ? [pathOf(hook)] : [pathOf(), "hook", hook];
+  };
+  const hostFlag = host === DEFAULT_HOST ? [] : ["--host", host];
+  const hooks = Object.fromEntries(HOOK_NAMES.map((hook) => [hook, [...commandFor(hook), ...hostFlag]]));
+  return { hooks: hooks as Wiring["hooks"], mcp: [pathOf(), "mcp"] };
+}
+
+/** Each binary is replaced by a rename, so a hook that is running keeps its old file and a new one never sees half of one. */
+export function placeBinaries(binaries: Map<string, string>, home: string, platform: string = process.platform): void {
+  const dir = binDir(home);
+  try {
+    makePrivateDir(dir);
+    for (const [name, source] of binaries) {
+      const target = join(dir, name);
+      if (canonicalPath(target) !== source) place(source, target, platform);
+    }
+    // One that is still running stays, until a later install.
+    for (const { name } of listDir(dir)) if (name.endsWith(MOVED_ASIDE)) removeFile(join(dir, name));
+    if (!statOf(join(dir, HOME_MARK))) writeAtomic(join(dir, HOME_MARK), "");
+  } catch (cause) {
+    throw new UserError(
+      `${dir}: cannot install the binaries (${messageOf(cause)}). Check its permissions and free space.`,
+      { cause },
+    );
+  }
+}
+
+function place(source: string, target: string, platform: string): void {
+  const temporary = `${target}.${process.pid}.tmp`;
+  try {
+    try {
+      // A hard link takes no space and outlives the download.
+      linkSync(source, temporary);
+    } catch {
+      copyFileSync(source, temporary);
+      chmodSync(temporary, 0o755);
+    }
+    if (platform === "win32" && statOf(target)) swap(temporary, target);
+    else renameSync(temporary, target);
+  } finally {
+    removeFile(temporary);
+  }
+}
+
+/** Windows lets a running program be renamed, but not replaced. */
+function swap(replacement: string, target: string): void {
+  const aside = `${target}.${Date.now()}${MOVED_ASIDE}`;
+  renameSync(target, aside);
+  try {
+    renameSync(replacement, target);
+  } catch (error) {
+    renameSync(aside, target);
+    throw error;
+  }
+}
