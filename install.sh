@@ -98,7 +98,8 @@ unpack() {
   (cd "$work/unpacked" && tar -xJf ../archive) ||
     fail "$archive: cannot be unpacked. Check that xz is installed, and the free space."
   # Linux starts a file that was copied in one sweep about a millisecond sooner than one that tar wrote.
-  cp -R "$work"/unpacked/*/bin "$work/bin" || fail "$archive: cannot copy its bin folder. Check the free space."
+  # With -a, the hooks stay links to one file.
+  cp -a "$work"/unpacked/*/bin "$work/bin" || fail "$archive: cannot copy its bin folder. Check the free space."
   cli=$work/bin/tidemark
   "$cli" --version >/dev/null 2>&1 ||
     fail "$archive: does not run on this machine ($(platform)). Take the archive for it, or install through npm."

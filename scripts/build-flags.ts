@@ -13,3 +13,6 @@ export const NATIVE_FLAGS = [
 
 /** Bytecode, which can be built for any platform. Larger and slower to start. */
 export const PORTABLE_FLAGS = [...COMMON, "--bytecode", "--trim"];
+
+/** For development: bytecode on the whole runtime, which builds in a fraction of the time. */
+export const QUICK_FLAGS = [...COMMON, "--bytecode"];

@@ -1,20 +1,33 @@
-/** Compiles the binaries into one folder, leaving alone those whose inputs have not changed. */
+/** Compiles the CLI and the hook program into one folder, leaving alone one whose inputs have not changed. */
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { bundleDashboard } from "../src/apps/web/bundle.ts";
 import { UserError } from "../src/lib/errors.ts";
 import { peekText, removeFile, statOf, writeAtomic } from "../src/lib/files.ts";
 import { parseObject } from "../src/lib/json.ts";
-import { binaryName, HOOK_BINARIES } from "../src/ops/install/binaries.ts";
+import { binaryName, HOOK_BINARIES, placeProgram } from "../src/ops/install/binaries.ts";
 
 export const PARTS = ["cli", ...HOOK_BINARIES] as const;
 export type Part = (typeof PARTS)[number];
 
-const AT_ONCE = 2;
 /** In the output folder: what each binary was built from. */
 const RECORD = ".built.json";
 const INPUTS = ["src/**", "hooks/*.ts", "{package,package-lock,tsconfig}.json"];
-const GENERATED = join("src", "apps", "web", "built");
+
+interface Program {
+  entry: string;
+  /** Each is a name for the one file. */
+  parts: readonly Part[];
+  /** Folders among the inputs whose changes call for no new build. */
+  ignores: string[];
+}
+
+const CLI: Program = { entry: "src/apps/cli/main.ts", parts: ["cli"], ignores: [join("src", "apps", "web", "built")] };
+const HOOK: Program = {
+  entry: "hooks/main.ts",
+  parts: HOOK_BINARIES,
+  ignores: [join("src", "apps"), join("src", "ops")],
+};
 
 export interface Build {
   out: string;
@@ -26,56 +39,59 @@ export interface Build {
 
 export const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(0)} MB`;
 
-function digestOfInputs(flags: string[]): string {
+export const fileOf = (part: Part, platform: string): string => binaryName(part === "cli" ? undefined : part, platform);
+
+function digestOfInputs({ ignores }: Program, flags: string[]): string {
   const hasher = new Bun.CryptoHasher("sha256").update(JSON.stringify([Bun.revision, flags]));
   const paths = INPUTS.flatMap((pattern) => [...new Bun.Glob(pattern).scanSync()]);
-  for (const path of paths.filter((each) => !each.startsWith(GENERATED)).sort()) {
+  for (const path of paths.filter((each) => !ignores.some((folder) => each.startsWith(folder))).sort()) {
     hasher.update(`\0${path}\0`).update(readFileSync(path));
   }
   return hasher.digest("hex");
 }
 
-async function compile(entry: string, flags: string[], out: string, file: string): Promise<void> {
-  const built = join(out, `new-${process.pid}-${file}`);
+/** Returns the program's size. */
+async function compile({ entry, parts }: Program, { out, flags, platform }: Build): Promise<number> {
+  const built = join(out, `new-${process.pid}-${parts[0]}${platform === "win32" ? ".exe" : ""}`);
   try {
     const child = Bun.spawn([process.execPath, "build", ...flags, entry, "--outfile", built], { stderr: "pipe" });
     const [status, stdout, stderr] = await Promise.all([child.exited, child.stdout.text(), child.stderr.text()]);
     if (status !== 0) throw new UserError(`${entry} does not compile:\n${stdout}${stderr}`);
-    // A new file, since an installed binary may be a hard link to the last build. And in one write, which Linux caches
-    // in large pieces: it starts a sixth sooner than the file that the compiler wrote.
-    writeAtomic(join(out, file), readFileSync(built), { mode: 0o755 });
+    const bytes = readFileSync(built);
+    // In one write, which Linux caches in large pieces: it starts a sixth sooner than the file that the compiler wrote.
+    writeAtomic(built, bytes, { mode: 0o755 });
+    placeProgram(
+      built,
+      parts.map((part) => join(out, fileOf(part, platform))),
+    );
+    return bytes.length;
   } finally {
     removeFile(built);
   }
 }
 
-/** Returns how many binaries had to be compiled. Progress goes to stderr. */
-export async function buildBinaries({ out, flags, platform, parts }: Build): Promise<number> {
-  const digest = digestOfInputs(flags);
+/** Returns how many programs had to be compiled. Progress goes to stderr. */
+export async function buildBinaries(build: Build): Promise<number> {
+  const { out, flags, platform, parts } = build;
   const record = parseObject(peekText(join(out, RECORD)) ?? "{}") ?? {};
-  const stampOf = (file: string): string => `${digest} ${statOf(join(out, file))?.size}`;
-  const queue = parts
-    .map((part) => ({
-      entry: part === "cli" ? "src/apps/cli/main.ts" : `hooks/${part}.ts`,
-      file: binaryName(part === "cli" ? undefined : part, platform),
-    }))
-    .filter(({ file }) => record[file] !== stampOf(file));
-  const stale = queue.length;
 
-  async function work(): Promise<void> {
-    for (let job = queue.shift(); job; job = queue.shift()) {
-      await compile(job.entry, flags, out, job.file);
-      record[job.file] = stampOf(job.file);
-      writeAtomic(join(out, RECORD), JSON.stringify(record));
-      process.stderr.write(`Built ${join(out, job.file)} (${megabytes(Bun.file(join(out, job.file)).size)})\n`);
-    }
+  async function refresh(program: Program): Promise<boolean> {
+    const digest = digestOfInputs(program, flags);
+    const files = program.parts.map((part) => fileOf(part, platform));
+    const stampOf = (file: string): string => `${digest} ${statOf(join(out, file))?.size}`;
+    if (files.every((file) => record[file] === stampOf(file))) return false;
+    if (program === CLI) await bundleDashboard();
+    const size = await compile(program, build);
+    for (const file of files) record[file] = stampOf(file);
+    writeAtomic(join(out, RECORD), JSON.stringify(record));
+    process.stderr.write(`Built ${files.join(", ")} in ${out} (${megabytes(size)})\n`);
+    return true;
   }
 
-  if (stale > 0) await bundleDashboard();
   mkdirSync(out, { recursive: true });
+  const wanted = [CLI, HOOK].filter((program) => program.parts.some((part) => parts.includes(part)));
   // Both finish before a failure is reported, so that neither leaves half a binary behind.
-  for (const worker of await Promise.allSettled(Array.from({ length: AT_ONCE }, work))) {
-    if (worker.status === "rejected") throw worker.reason;
-  }
-  return stale;
+  const results = await Promise.allSettled(wanted.map(refresh));
+  for (const result of results) if (result.status === "rejected") throw result.reason;
+  return results.filter((result) => result.status === "fulfilled" && result.value).length;
 }

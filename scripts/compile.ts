@@ -1,7 +1,7 @@
 import { parseArgs } from "node:util";
 import { messageOf, UserError } from "../src/lib/errors.ts";
 import { buildBinaries, PARTS } from "./build.ts";
-import { NATIVE_FLAGS } from "./build-flags.ts";
+import { NATIVE_FLAGS, QUICK_FLAGS } from "./build-flags.ts";
 import { buildRelease } from "./release/release.ts";
 import { TARGETS } from "./release/targets.ts";
 
@@ -10,7 +10,9 @@ const USAGE = `usage: ./compile.sh [--out DIR] [--quiet] [PART...]
 
 Builds this machine's binaries into dist/, or archives with checksums into release/.
   PART    ${PARTS.join(", ")}; all by default
-  TARGET  native, ${TARGETS.map(({ name }) => name).join(", ")}; all by default`;
+  TARGET  native, ${TARGETS.map(({ name }) => name).join(", ")}; all by default
+
+With TIDEMARK_QUICK_BUILD=1, dist/ gets bytecode: quick to build, but large and slower to start.`;
 
 async function main(): Promise<void> {
   const { values, positionals } = parseArgs({
@@ -29,7 +31,8 @@ async function main(): Promise<void> {
   if (unknown) throw new UserError(`there is no binary "${unknown}". Use one of ${PARTS.join(", ")}.`);
   const parts = PARTS.filter((part) => positionals.length === 0 || positionals.includes(part));
   const out = values.out ?? "dist";
-  const built = await buildBinaries({ out, flags: NATIVE_FLAGS, platform: process.platform, parts });
+  const flags = process.env.TIDEMARK_QUICK_BUILD === "1" ? QUICK_FLAGS : NATIVE_FLAGS;
+  const built = await buildBinaries({ out, flags, platform: process.platform, parts });
   if (built === 0 && !values.quiet) process.stderr.write(`${out} is up to date.\n`);
 }
 

@@ -12,9 +12,17 @@ fill_npm_cache() (
   npm install --global --silent --ignore-scripts --prefer-offline --prefix "$scratch" "$scratch/$tarball"
 )
 
+# Bun runs the files whose path contains an argument.
+runs_npm_tests() {
+  for word in "$@"; do
+    case tests/release/npm.test.ts in *"${word#./}"*) return 0 ;; esac
+  done
+  case "$*" in *tests/* | *.test*) return 1 ;; esac
+}
+
 install_locked tests/e2e/agents
-./compile.sh
-case "${*:-release}" in
-  *release* | *npm* | tests | tests/ | -*) fill_npm_cache || echo "$0: npm's cache was not filled; the npm tests may fail" >&2 ;;
-esac
+./compile.sh --quiet
+if runs_npm_tests "$@"; then
+  fill_npm_cache || echo "$0: npm's cache was not filled; the npm tests may fail" >&2
+fi
 exec tests/e2e/harness/isolated.sh bun test --timeout 60000 "$@"

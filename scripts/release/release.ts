@@ -3,7 +3,7 @@ import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, 
 import { join, resolve } from "node:path";
 import { messageOf, UserError } from "../../src/lib/errors.ts";
 import { VERSION } from "../../src/lib/version.ts";
-import { binaryName, HOOK_BINARIES } from "../../src/ops/install/binaries.ts";
+import { binaryName, HOOK_BINARIES, placeProgram } from "../../src/ops/install/binaries.ts";
 import { buildBinaries, megabytes, PARTS } from "../build.ts";
 import { NATIVE_FLAGS, PORTABLE_FLAGS } from "../build-flags.ts";
 import { pack, writeChecksums } from "./archive.ts";
@@ -26,17 +26,24 @@ async function binariesFor(target: Target, scratch: string): Promise<string> {
 
 async function releaseTarget(target: Target, scratch: string, out: string): Promise<void> {
   const built = await binariesFor(target, scratch);
-  const cli = binaryName(undefined, target.platform);
+  const cli = [binaryName(undefined, target.platform)];
   const hooks = HOOK_BINARIES.map((hook) => binaryName(hook, target.platform));
   for (const isSuite of [true, false]) {
     const folder = `tidemark-${isSuite ? "" : "cli-"}${VERSION}-${target.name}`;
-    const files = isSuite ? [cli, ...hooks] : [cli];
-    mkdirSync(join(scratch, folder, "bin"), { recursive: true });
-    for (const file of files) copyFileSync(join(built, file), join(scratch, folder, "bin", file));
+    const bin = join(scratch, folder, "bin");
+    mkdirSync(bin, { recursive: true });
+    const sizes: number[] = [];
+    for (const names of isSuite ? [cli, hooks] : [cli]) {
+      const program = join(built, names[0] ?? "");
+      placeProgram(
+        program,
+        names.map((name) => join(bin, name)),
+      );
+      sizes.push(statSync(program).size);
+    }
     copyFileSync("LICENSE", join(scratch, folder, "LICENSE"));
     if (isSuite) addPluginFiles(join(scratch, folder), target.platform);
 
-    const sizes = files.map((file) => statSync(join(built, file)).size);
     const name = `${folder}.tar.xz`;
     await pack(scratch, folder, Math.max(...sizes));
     renameSync(join(scratch, name), join(out, name));

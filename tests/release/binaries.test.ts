@@ -1,15 +1,18 @@
 import { expect, test } from "bun:test";
-import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { PARTS } from "../../scripts/build.ts";
-import { binaryName, placeBinaries, wiringFor } from "../../src/ops/install/binaries.ts";
+import { fileOf, PARTS } from "../../scripts/build.ts";
+import { placeBinaries, wiringFor } from "../../src/ops/install/binaries.ts";
 import { DIST } from "../support/sandbox.ts";
 import { scratchDir } from "../support/scratch.ts";
+import { bytesOnDisk } from "./support.ts";
 
-test.if(process.platform === "linux" && process.arch === "x64")("the suite takes at most 350 MB", () => {
-  const sizes = PARTS.map((part) => statSync(join(DIST, binaryName(part === "cli" ? undefined : part))).size);
-  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(350e6);
-});
+test.if(process.platform === "linux" && process.arch === "x64" && !process.env.TIDEMARK_QUICK_BUILD)(
+  "the suite takes at most 150 MB",
+  () => {
+    expect(bytesOnDisk(PARTS.map((part) => join(DIST, fileOf(part, "linux"))))).toBeLessThanOrEqual(150e6);
+  },
+);
 
 test("Windows is wired to each .exe by its own kind of path", () => {
   const bin = "C:\\Users\\a b\\.tidemark\\bin";

@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync } from "node:fs";
+import { mkdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { targetNamed } from "../../scripts/release/targets.ts";
 import { madeUpSession } from "../../src/hosts/claude-code/made-up.ts";
@@ -13,6 +13,12 @@ export const CLI_ALONE = `tidemark-cli-${VERSION}-${PLATFORM}.tar.xz`;
 function mustRun(argv) {
   const { success, stderr } = Bun.spawnSync(argv, { cwd: ROOT });
   if (!success) throw new Error(`${argv.join(" ")}: ${stderr}`);
+}
+
+/** Links to one file count once. */
+export function bytesOnDisk(paths) {
+  const sizes = new Map(paths.map((path) => statSync(path)).map(({ ino, size }) => [ino, size]));
+  return [...sizes.values()].reduce((sum, size) => sum + size);
 }
 
 let built = "";

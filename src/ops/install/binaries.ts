@@ -1,4 +1,4 @@
-import { chmodSync, copyFileSync, linkSync, renameSync } from "node:fs";
+import { chmodSync, copyFileSync, linkSync, readFileSync, renameSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { DEFAULT_HOST } from "../../hosts/index.ts";
 import type { Wiring } from "../../hosts/shared/installer.ts";
@@ -9,7 +9,7 @@ import { canonicalPath, HOME_MARK } from "../../workspace/workspace.ts";
 
 const MOVED_ASIDE = ".old";
 
-/** The hooks with a binary of their own. The end of a session is the CLI's. */
+/** The hooks with a name of their own, each a link to the one hook program. The end of a session is the CLI's. */
 export const HOOK_BINARIES = HOOK_NAMES.filter((hook) => hook !== "session-end");
 
 export function binaryName(hook?: HookName, platform: string = process.platform): string {
@@ -28,7 +28,7 @@ export function ownBinaries(): Map<string, string> {
   }
   const beside = HOOK_BINARIES.map((hook): [string, string] => [
     binaryName(hook),
-    join(dirname(cli), binaryName(hook)),
+    canonicalPath(join(dirname(cli), binaryName(hook))),
   ]);
   return new Map([[binaryName(), cli], ...beside.filter(([, path]) => statOf(path)?.isFile())]);
 }
@@ -50,14 +50,25 @@ export function wiringFor(
   return { hooks: hooks as Wiring["hooks"], mcp: [pathOf(), "mcp"] };
 }
 
-/** Each binary is replaced by a rename, so a hook that is running keeps its old file and a new one never sees half of one. */
+function sameProgram(one: string, other: string): boolean {
+  const [a, b] = [one, other].map((path) => statSync(path, { bigint: true }));
+  if (a?.size !== b?.size) return false;
+  return (a?.dev === b?.dev && a?.ino === b?.ino) || readFileSync(one).equals(readFileSync(other));
+}
+
+/** Equal binaries are installed as one file, even from a folder in which the links have become copies. */
 export function placeBinaries(binaries: Map<string, string>, home: string, platform: string = process.platform): void {
   const dir = binDir(home);
   try {
     makePrivateDir(dir);
-    for (const [name, source] of binaries) {
-      const target = join(dir, name);
-      if (canonicalPath(target) !== source) place(source, target, platform);
+    const sources = [...binaries.values()];
+    const programs = Map.groupBy(binaries, ([, path]) => sources.find((source) => sameProgram(source, path)) ?? path);
+    for (const [source, names] of programs) {
+      placeProgram(
+        source,
+        names.map(([name]) => join(dir, name)),
+        platform,
+      );
     }
     // One that is still running stays, until a later install.
     for (const { name } of listDir(dir)) if (name.endsWith(MOVED_ASIDE)) removeFile(join(dir, name));
@@ -67,6 +78,19 @@ export function placeBinaries(binaries: Map<string, string>, home: string, platf
       `${dir}: cannot install the binaries (${messageOf(cause)}). Check its permissions and free space.`,
       { cause },
     );
+  }
+}
+
+/**
+ * Makes every target a hard link to one file, or a copy where links fail. Each is replaced by a rename, so a hook that is
+ * running keeps its old file and a new one never sees half of one.
+ */
+export function placeProgram(source: string, targets: string[], platform: string = process.platform): void {
+  let from = source;
+  for (const target of targets) {
+    if (canonicalPath(target) !== source) place(from, target, platform);
+    // The source may be on another disk, where no link reaches.
+    from = canonicalPath(target);
   }
 }
 

@@ -1,4 +1,0 @@
-import { hookMain } from "../src/runner/main.ts";
-import { PROMPT } from "../src/runner/pipelines/prompt.ts";
-
-void hookMain("prompt", PROMPT);

@@ -1,4 +1,0 @@
-import { hookMain } from "../src/runner/main.ts";
-import { SESSION_START } from "../src/runner/pipelines/session-start.ts";
-
-void hookMain("session-start", SESSION_START);

@@ -1,3 +1,0 @@
-import { statuslineMain } from "../src/runner/statusline.ts";
-
-void statuslineMain();
