@@ -98,7 +98,7 @@ unpack() {
   (cd "$work/unpacked" && tar -xJf ../archive) ||
     fail "$archive: cannot be unpacked. Check that xz is installed, and the free space."
   # Linux starts a file that was copied in one sweep about a millisecond sooner than one that tar wrote.
-  # With -a, the hooks stay links to one file.
+  # With -a, links stay links.
   cp -a "$work"/unpacked/*/bin "$work/bin" || fail "$archive: cannot copy its bin folder. Check the free space."
   cli=$work/bin/tidemark
   "$cli" --version >/dev/null 2>&1 ||

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { $ } from "bun";
 
 /**
- * The binaries share most of their bytes, which xz sees only if its dictionary reaches back over a whole one.
+ * The two programs share most of their bytes, which xz sees only if its dictionary reaches back over a whole one.
  * A branch filter would make the shared code differ again.
  */
 function xzOptions(largestFile: number): string[] {

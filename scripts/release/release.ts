@@ -1,6 +1,6 @@
 /** For each target, two archives: the suite, which is also a Claude Code plugin, and the CLI alone. */
-import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
 import { messageOf, UserError } from "../../src/lib/errors.ts";
 import { VERSION } from "../../src/lib/version.ts";
 import { binaryName, HOOK_BINARIES, placeProgram } from "../../src/ops/install/binaries.ts";
@@ -10,6 +10,9 @@ import { pack, writeChecksums } from "./archive.ts";
 import { addPluginFiles } from "./plugin.ts";
 import { fetchRuntime } from "./runtime.ts";
 import { isNative, TARGETS, type Target, targetNamed } from "./targets.ts";
+
+/** The file that an archive's hooks link to. */
+const HOOK_PROGRAM = "tidemark-hooks";
 
 /** Returns the folder that holds them. The native ones are those in dist/, which the tests have run. */
 async function binariesFor(target: Target, scratch: string): Promise<string> {
@@ -24,26 +27,36 @@ async function binariesFor(target: Target, scratch: string): Promise<string> {
   return join(scratch, "bin");
 }
 
+/**
+ * Claude Code's cache of a plugin keeps symbolic links, but makes a copy of each hard link. On Windows, only a hard link
+ * can be unpacked without privileges.
+ */
+function addHooks(program: string, bin: string, platform: string): void {
+  const links = HOOK_BINARIES.map((hook) => join(bin, binaryName(hook, platform)));
+  if (platform === "win32") {
+    placeProgram(program, links);
+    return;
+  }
+  copyFileSync(program, join(bin, HOOK_PROGRAM));
+  for (const link of links) symlinkSync(HOOK_PROGRAM, link);
+}
+
 async function releaseTarget(target: Target, scratch: string, out: string): Promise<void> {
   const built = await binariesFor(target, scratch);
-  const cli = [binaryName(undefined, target.platform)];
-  const hooks = HOOK_BINARIES.map((hook) => binaryName(hook, target.platform));
+  const cli = join(built, binaryName(undefined, target.platform));
+  const hook = join(built, binaryName("prompt", target.platform));
   for (const isSuite of [true, false]) {
     const folder = `tidemark-${isSuite ? "" : "cli-"}${VERSION}-${target.name}`;
     const bin = join(scratch, folder, "bin");
     mkdirSync(bin, { recursive: true });
-    const sizes: number[] = [];
-    for (const names of isSuite ? [cli, hooks] : [cli]) {
-      const program = join(built, names[0] ?? "");
-      placeProgram(
-        program,
-        names.map((name) => join(bin, name)),
-      );
-      sizes.push(statSync(program).size);
-    }
+    copyFileSync(cli, join(bin, basename(cli)));
     copyFileSync("LICENSE", join(scratch, folder, "LICENSE"));
-    if (isSuite) addPluginFiles(join(scratch, folder), target.platform);
+    if (isSuite) {
+      addHooks(hook, bin, target.platform);
+      addPluginFiles(join(scratch, folder), target.platform);
+    }
 
+    const sizes = (isSuite ? [cli, hook] : [cli]).map((program) => statSync(program).size);
     const name = `${folder}.tar.xz`;
     await pack(scratch, folder, Math.max(...sizes));
     renameSync(join(scratch, name), join(out, name));

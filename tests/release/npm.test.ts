@@ -2,9 +2,9 @@ import { expect, setDefaultTimeout, test } from "bun:test";
 import { chmodSync, cpSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { VERSION } from "../../src/lib/version.ts";
-import { ROOT, sandbox } from "../support/sandbox.ts";
+import { filesUnder, ROOT, sandbox } from "../support/sandbox.ts";
 import { WITHOUT_PRIVILEGE } from "../support/unprivileged.ts";
-import { RESUMED, resumeThroughWiring, SLOW, wiredCommand } from "./support.ts";
+import { bytesOnDisk, RESUMED, resumeThroughWiring, SLOW, SUITE_BYTES, wiredCommand } from "./support.ts";
 
 setDefaultTimeout(SLOW);
 const output = (...argv) => Bun.spawnSync(argv, { cwd: ROOT }).stdout.toString().trim();
@@ -41,6 +41,7 @@ function expectWorkingInstall(box, tidemark, installedTo) {
   const command = wiredCommand(box, "UserPromptSubmit");
   expect(command).toEqual([join(box.state, "bin", "tidemark-prompt")]);
   expect(readFileSync(command[0]).subarray(0, 2).toString()).not.toBe("#!");
+  expect(bytesOnDisk(filesUnder(join(box.state, "bin")))).toBeLessThan(SUITE_BYTES);
   expect(resumeThroughWiring(box)).toMatch(RESUMED);
 }
 

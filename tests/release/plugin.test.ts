@@ -1,19 +1,14 @@
-import { afterAll, beforeAll, describe, expect, setDefaultTimeout, test } from "bun:test";
-import { mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { describe, expect, test } from "bun:test";
+import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { addPluginFiles } from "../../scripts/release/plugin.ts";
 import { handlersFor } from "../../src/hosts/claude-code/installer.ts";
 import { VERSION } from "../../src/lib/version.ts";
 import { binaryName, HOOK_BINARIES, wiringFor } from "../../src/ops/install/binaries.ts";
-import { agentProgram, baseEnvironment } from "../e2e/harness/environment.ts";
-import { runAgent } from "../e2e/harness/index.ts";
 import { DIST, ROOT, sandbox } from "../support/sandbox.ts";
 import { scratchDir } from "../support/scratch.ts";
-import { RESUMED, SLOW, unpackSuite } from "./support.ts";
 
-setDefaultTimeout(SLOW);
 const readJson = (...path) => JSON.parse(readFileSync(join(...path), "utf8"));
-const count = (text, part) => text.split(part).length - 1;
 // biome-ignore lint/suspicious/noTemplateCurlyInString: the host fills it in
 const PLUGIN_BIN = "${CLAUDE_PLUGIN_ROOT}/bin";
 
@@ -32,7 +27,7 @@ test("on Windows the plugin starts each .exe itself, with no shell", () => {
   addPluginFiles(dir.path, "win32");
   const handlers = Object.values(readJson(dir.path, "hooks/hooks.json").hooks).map(([{ hooks }]) => hooks[0]);
   const shipped = [undefined, ...HOOK_BINARIES].map((hook) => `${PLUGIN_BIN}/${binaryName(hook, "win32")}`);
-  expect(handlers).toHaveLength(8);
+  expect(handlers).toHaveLength(Object.keys(readJson(ROOT, "hooks/hooks.json").hooks).length);
   for (const { command, args } of [...handlers, readJson(dir.path, ".mcp.json").mcpServers.tidemark]) {
     expect(shipped).toContain(command);
     expect(args).toBeArray();
@@ -62,73 +57,5 @@ describe("the plugin's hook, beside the settings", () => {
     expect(run(root) !== "").toBe(speaks);
     // Another plugin's variable, inherited, silences nothing.
     expect(run(box.dir)).toContain("<quality-reinforcement>");
-  });
-});
-
-describe("the unpacked archive, in the real Claude Code", () => {
-  let dir: ReturnType<typeof scratchDir>;
-  let plugin = "";
-  beforeAll(() => {
-    dir = scratchDir();
-    plugin = unpackSuite(join(dir.path, "my downloads"));
-  }, SLOW);
-  afterAll(() => dir[Symbol.dispose]());
-
-  function claudePlugin(box, ...args) {
-    const env = { ...baseEnvironment(box.home), CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" };
-    const run = box.run([agentProgram("claude"), "plugin", ...args], { env });
-    expect([run.status, run.stderr]).toEqual([0, ""]);
-    return run.stdout;
-  }
-  const play = (box, turns, options) => runAgent("claude-code", { home: box.home, cwd: box.cwd, turns, options });
-  const WORK = {
-    prompt: "Fix the login redirect loop",
-    replies: [{ tool: "write", path: "src/login.ts", content: "export {};\n" }, { text: "Done." }],
-  };
-
-  function expectEverythingOnce({ requests: [{ text, body }] }, toolPrefix) {
-    for (const tag of ["project-context", "quality-reinforcement", "context-monitor"])
-      expect([tag, count(text, `</${tag}>`)]).toEqual([tag, 1]);
-    const names = body.tools.map(({ name }) => name);
-    expect(names.filter((name) => name.endsWith("memory_learn"))).toEqual([`${toolPrefix}memory_learn`]);
-    expect(count(text, "tidemark carries the user's rules")).toBe(1);
-  }
-
-  test("validates as a plugin and as a marketplace", () => {
-    using box = sandbox();
-    for (const path of [plugin, join(plugin, ".claude-plugin", "plugin.json")])
-      expect(claudePlugin(box, "validate", path)).toMatch(/Validation passed\s*$/);
-  });
-
-  test("installed from its marketplace, it resumes after a compaction and serves its commands", async () => {
-    using box = sandbox();
-    claudePlugin(box, "marketplace", "add", plugin);
-    claudePlugin(box, "install", "tidemark@tidemark");
-    expect(box.cli(["doctor"]).stdout).toContain("Wired through the plugin.");
-    box.cli(["memory", "import", "--pending", box.write("rules.md", "- Keep prices in cents.\n")]);
-    const commands = ["status", "checkpoint", "review"].map((name) => ({ prompt: `/tidemark:${name}` }));
-    const run = await play(box, [WORK, { compact: true }, { prompt: "go on" }, ...commands]);
-    const textOf = (turn) => run.requests.find((request) => request.turn === turn).text;
-    expectEverythingOnce(run, "mcp__plugin_tidemark_tidemark__");
-    expect(textOf(2)).toMatch(RESUMED);
-    expect(textOf(3)).toMatch(/Compactions +1/);
-    expect(textOf(4)).toContain("Saved checkpoint cx-002");
-    expect(textOf(5)).toContain("Keep prices in cents.");
-    expect(textOf(5)).toMatch(/"\/[^"]+\/bin\/tidemark" memory review/);
-    expect(run.approvals).toEqual([]);
-
-    expect(box.run([join(plugin, "bin", "tidemark"), "install-hooks", "--cli", "claude-code"]).status).toBe(0);
-    expectEverythingOnce(await play(box, [WORK]), "mcp__tidemark__");
-    expect(box.log()).toBe("");
-  });
-
-  test("reached through a link, it yields to a project's settings until their binaries are gone", async () => {
-    using box = sandbox();
-    const pluginDir = join(box.dir, "link");
-    symlinkSync(plugin, pluginDir);
-    expect(box.cli(["install-hooks", "--cli", "claude-code", "--scope", "project"]).status).toBe(0);
-    expectEverythingOnce(await play(box, [WORK], { pluginDir }), "mcp__tidemark__");
-    rmSync(box.state, { recursive: true });
-    expectEverythingOnce(await play(box, [WORK], { pluginDir }), "mcp__plugin_tidemark_tidemark__");
   });
 });

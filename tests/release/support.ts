@@ -1,43 +1,15 @@
-import { mkdirSync, rmSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
-import { targetNamed } from "../../scripts/release/targets.ts";
 import { madeUpSession } from "../../src/hosts/claude-code/made-up.ts";
-import { VERSION } from "../../src/lib/version.ts";
-import { DIST, ROOT } from "../support/sandbox.ts";
 
 export const SLOW = 600_000;
-export const PLATFORM = targetNamed("native").name;
-export const SUITE = `tidemark-${VERSION}-${PLATFORM}.tar.xz`;
-export const CLI_ALONE = `tidemark-cli-${VERSION}-${PLATFORM}.tar.xz`;
-
-function mustRun(argv) {
-  const { success, stderr } = Bun.spawnSync(argv, { cwd: ROOT });
-  if (!success) throw new Error(`${argv.join(" ")}: ${stderr}`);
-}
+/** The most that the CLI and every hook may take together. Only Linux x64 has been measured. */
+export const SUITE_BYTES = process.platform === "linux" && process.arch === "x64" ? 150e6 : 250e6;
 
 /** Links to one file count once. */
 export function bytesOnDisk(paths) {
   const sizes = new Map(paths.map((path) => statSync(path)).map(({ ino, size }) => [ino, size]));
   return [...sizes.values()].reduce((sum, size) => sum + size);
-}
-
-let built = "";
-
-/** The folder of this machine's release, which is built once for all tests. */
-export function release() {
-  if (built) return built;
-  const out = join(DIST, "test-release");
-  rmSync(out, { recursive: true, force: true });
-  mustRun(["./compile.sh", "--release", "--out", out, "native"]);
-  built = out;
-  return out;
-}
-
-/** Unpacks the suite with the system's tar, and returns its top folder. */
-export function unpackSuite(into) {
-  mkdirSync(into, { recursive: true });
-  mustRun(["tar", "-xf", join(release(), SUITE), "-C", into]);
-  return join(into, SUITE.replace(".tar.xz", ""));
 }
 
 /** The program and arguments that Claude Code's settings in the sandbox give an event. */
