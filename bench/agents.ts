@@ -1,8 +1,10 @@
 /** Made-up sessions of each agent, kept where that agent keeps them. */
+
 import { join } from "node:path";
-import { MADE_UP } from "../src/hosts/made-up.ts";
+import type { SyntheticHost } from "../src/hosts/synthetic.ts";
+import { SYNTHETIC } from "../src/hosts/synthetic.ts";
 import type { Json } from "../src/lib/json.ts";
-import type { HookName, HostName } from "../src/model/event.ts";
+import type { HookName } from "../src/model/event.ts";
 
 export interface Writer {
   transcript: string;
@@ -14,14 +16,14 @@ export interface Writer {
   payload(hook: HookName, fields?: Json): Json;
 }
 
-export function writerFor(host: HostName, home: string, cwd: string, id: string): Writer {
-  const paths: Record<HostName, string> = {
+export function writerFor(host: SyntheticHost, home: string, cwd: string, id: string): Writer {
+  const paths: Record<SyntheticHost, string> = {
     "claude-code": `.claude/projects/project/${id}.jsonl`,
     "codex-cli": `.codex/sessions/2026/01/01/rollout-${id}.jsonl`,
     "gemini-cli": `.gemini/tmp/project/chats/session-${id}.jsonl`,
     opencode: ".local/share/opencode/opencode.db",
   };
-  return MADE_UP[host].madeUpSession({ id, cwd, transcript: join(home, paths[host]) });
+  return SYNTHETIC[host].syntheticSession({ id, cwd, transcript: join(home, paths[host]) });
 }
 
 const OUTPUT_LINE = '  const reply = await client.post("/orders", { id, lines });\t// retried twice\n';

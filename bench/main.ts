@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { buildBinaries, PARTS } from "../scripts/build.ts";
 import { NATIVE_FLAGS } from "../scripts/build-flags.ts";
-import { HOSTS } from "../src/hosts/index.ts";
-import { HOST_NAMES } from "../src/model/event.ts";
+import { HOSTS } from "../src/hosts/registry.ts";
+import { SYNTHETIC_HOSTS } from "../src/hosts/synthetic.ts";
 import { measure, megabytesIn, type Result, type Row, underGnuTime } from "./measure.ts";
 import { peerRows } from "./peers.ts";
 import { rowsFor } from "./rows.ts";
@@ -21,7 +21,7 @@ const { values } = parseArgs({
   },
 });
 const rounds = Number(values.rounds);
-const hosts = HOST_NAMES.filter((name) => values.host === undefined || name === values.host);
+const hosts = SYNTHETIC_HOSTS.filter((name) => values.host === undefined || name === values.host);
 const wanted = (part: string): boolean => values.only === undefined || values.only.split(",").includes(part);
 
 const MAX_GROWTH = 1.1;

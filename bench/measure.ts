@@ -5,7 +5,7 @@ export interface Row {
   argv: string[];
   cwd: string;
   env: Record<string, string>;
-  /** Sets the scene for one run, untimed, and returns the payload. */
+  /** Sets the runtime for one run, untimed, and returns the payload. */
   prepare(): object | Promise<object>;
   /** What the output must match, so that a hook that has silently failed cannot look fast. */
   expects: RegExp;

@@ -1,7 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { SyntheticHost } from "../src/hosts/synthetic.ts";
 import type { Json } from "../src/lib/json.ts";
-import type { HookName, HostName } from "../src/model/event.ts";
+import type { HookName } from "../src/model/event.ts";
 import { binaryName, HOOK_BINARIES, wiringFor } from "../src/ops/install/binaries.ts";
 import { type Writer, writerFor } from "./agents.ts";
 import type { Row } from "./measure.ts";
@@ -18,7 +19,7 @@ let serial = 0;
 export function rowsFor(
   bin: string,
   state: State,
-  host: HostName,
+  host: SyntheticHost,
 ): Record<"hot" | "start" | "folding" | "rare", Row[]> {
   const { cwd, env } = state;
   const current = state.current.get(host) as Writer;

@@ -1,9 +1,11 @@
 /** Builds a lived-in home and repository. Hook events are played in this process, through the hooks' own code. */
+
 import { appendFileSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { hostNamed } from "../src/hosts/index.ts";
+import { hostNamed } from "../src/hosts/registry.ts";
+import type { SyntheticHost } from "../src/hosts/synthetic.ts";
 import type { Json } from "../src/lib/json.ts";
-import type { HookName, HostName } from "../src/model/event.ts";
+import type { HookName } from "../src/model/event.ts";
 import { pipelineFor } from "../src/runner/pipelines/index.ts";
 import { runFeatures } from "../src/runner/run-hook.ts";
 import { type Writer, writerFor, writeTurn } from "./agents.ts";
@@ -23,8 +25,8 @@ export interface State {
   cwd: string;
   env: Record<string, string> & { HOME: string };
   /** The long session of each agent. */
-  current: Map<HostName, Writer>;
-  play(host: HostName, hook: HookName, payload: Json): Promise<void>;
+  current: Map<SyntheticHost, Writer>;
+  play(host: SyntheticHost, hook: HookName, payload: Json): Promise<void>;
 }
 
 function put(path: string, content: string): string {
@@ -58,7 +60,7 @@ function memoriesFile(count: number): string {
 }
 
 /** Adds at least `megabytes` of new turns to a transcript. */
-export function grow(writer: Writer, host: HostName, megabytes: number, outputScale = 1): void {
+export function grow(writer: Writer, host: SyntheticHost, megabytes: number, outputScale = 1): void {
   const sizeNow = (): number => statSync(writer.transcript, { throwIfNoEntry: false })?.size ?? 0;
   const start = sizeNow();
   // OpenCode's sessions share one database, so its text is counted instead.
@@ -67,7 +69,7 @@ export function grow(writer: Writer, host: HostName, megabytes: number, outputSc
   }
 }
 
-function writeLongTranscript(writer: Writer, host: HostName, megabytes: number): void {
+function writeLongTranscript(writer: Writer, host: SyntheticHost, megabytes: number): void {
   if (host === "opencode") {
     grow(writer, host, megabytes, 10);
     return;
@@ -78,7 +80,12 @@ function writeLongTranscript(writer: Writer, host: HostName, megabytes: number):
   while (statSync(writer.transcript).size < megabytes * 1e6) appendFileSync(writer.transcript, turns);
 }
 
-export async function buildState(dir: string, cli: string, size: Size, hosts: readonly HostName[]): Promise<State> {
+export async function buildState(
+  dir: string,
+  cli: string,
+  size: Size,
+  hosts: readonly SyntheticHost[],
+): Promise<State> {
   const [home, cwd] = [join(dir, "home"), join(dir, "project")];
   const env = { HOME: home, TMPDIR: join(home, "tmp"), PATH: "/usr/bin:/bin" };
   const run = (...argv: string[]): void => {
@@ -114,7 +121,7 @@ export async function buildState(dir: string, cli: string, size: Size, hosts: re
     if (index >= size.sessions - 10) await play("claude-code", "session-end", past.payload("session-end"));
   }
 
-  const current = new Map<HostName, Writer>();
+  const current = new Map<SyntheticHost, Writer>();
   for (const host of hosts) {
     const writer = writerFor(host, home, cwd, "current");
     current.set(host, writer);

@@ -1,8 +1,8 @@
 import { claudeCodeInstaller } from "./claude-code/installer.ts";
 import { codexCliInstaller } from "./codex-cli/installer.ts";
 import { geminiCliInstaller } from "./gemini-cli/installer.ts";
-import { hostNamed } from "./index.ts";
 import { opencodeInstaller } from "./opencode/installer.ts";
+import { hostNamed } from "./registry.ts";
 import type { Installer } from "./shared/installer.ts";
 
 export const INSTALLERS: readonly Installer[] = [

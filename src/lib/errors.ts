@@ -1,4 +1,4 @@
-/** A fault that the user can mend. Its message names the file, the cause and the remedy, and is shown without a stack. */
+/** A fault that the user can fix. Its message names the file, the cause and the remedy, and is shown without a stack. */
 export class UserError extends Error {}
 
 export function messageOf(error: unknown): string {

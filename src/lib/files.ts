@@ -8,13 +8,14 @@ import {
   openSync,
   readdirSync,
   readSync,
+  realpathSync,
   renameSync,
   type Stats,
   statSync,
   unlinkSync,
   writeSync,
 } from "node:fs";
-import { dirname, isAbsolute, relative } from "node:path";
+import { dirname, isAbsolute, relative, resolve } from "node:path";
 import { codeOf, messageOf, UserError } from "./errors.ts";
 import { parseObject } from "./json.ts";
 
@@ -213,4 +214,13 @@ export function removeFile(path: string): boolean {
 export function pathWithin(root: string, path: string): string | undefined {
   const inner = relative(root, path).replaceAll("\\", "/");
   return inner === ".." || inner.startsWith("../") || isAbsolute(inner) ? undefined : inner;
+}
+
+/** Hosts and shells spell one folder in several ways when links lead to it. */
+export function canonicalPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return resolve(path);
+  }
 }

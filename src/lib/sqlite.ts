@@ -62,7 +62,7 @@ function remedyFor(error: unknown): string | undefined {
     : undefined;
 }
 
-/** Gives a fault that the user can mend the file's name and a remedy. */
+/** Gives a fault that the user can fix the file's name and a remedy. */
 function explaining<T>(path: string, work: () => T): T {
   try {
     return work();

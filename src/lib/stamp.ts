@@ -5,7 +5,7 @@ const COARSE_CLOCK_TICK_MS = 2000;
 
 /** Changes when the file does, even if its size and modification time are put back. */
 export function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
-  // 32-bit integers: the first fraction that a process prints costs it more than reading the cache does.
+  // Whole numbers only: turning a fraction into text loads a part of the runtime that a hot hook otherwise never needs.
   return `${ino | 0}:${size | 0}:${mtimeMs | 0}:${ctimeMs | 0}:${(ctimeMs * 1000) | 0}`;
 }
 

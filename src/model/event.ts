@@ -1,5 +1,5 @@
-export const HOST_NAMES = ["claude-code", "codex-cli", "gemini-cli", "opencode"] as const;
-export type HostName = (typeof HOST_NAMES)[number];
+/** What `--host` takes, such as `claude-code`. The registry in hosts/ has the list. */
+export type HostName = string;
 
 export const HOOK_NAMES = [
   "session-start",
@@ -14,7 +14,8 @@ export type HookName = (typeof HOOK_NAMES)[number];
 
 export type Env = Record<string, string | undefined>;
 
-export type StartSource = "startup" | "resume" | "clear" | "fork" | "compact";
+export const START_SOURCES = ["startup", "resume", "clear", "fork", "compact"] as const;
+export type StartSource = (typeof START_SOURCES)[number];
 
 export interface Todo {
   text: string;

@@ -1,6 +1,6 @@
 import type { HookName } from "../model/event.ts";
+import { homeFor, processEnv } from "../workspace/home.ts";
 import { writeLog } from "../workspace/log.ts";
-import { processEnv, tidemarkHome } from "../workspace/workspace.ts";
 import { hookMain } from "./main.ts";
 import { pipelineFor } from "./pipelines/index.ts";
 
@@ -8,6 +8,6 @@ import { pipelineFor } from "./pipelines/index.ts";
 export async function runNamedHook(hook: HookName | undefined, args: string[]): Promise<never> {
   if (hook === "statusline") return (await import("./statusline.ts")).statuslineMain(args);
   if (hook !== undefined) return hookMain(hook, await pipelineFor(hook), args);
-  writeLog(tidemarkHome(processEnv()), "hook", 'unknown hook name. Run "tidemark install-hooks" to mend the wiring.');
+  writeLog(homeFor(processEnv()), "hook", 'unknown hook name. Run "tidemark install-hooks" to repair the wiring.');
   process.exit(0);
 }

@@ -1,7 +1,7 @@
 import type { HookContext } from "../features/feature.ts";
-import { hostNamed } from "../hosts/index.ts";
+import { HOSTS } from "../hosts/registry.ts";
 import type { Tail } from "../model/transcript.ts";
-import { type Reading, readFill, readTail } from "../session/fill.ts";
+import { measureFill, type Reading, readTail } from "../session/fill.ts";
 import { openSession } from "../session/session.ts";
 import { writeLog } from "../workspace/log.ts";
 import { openWorkspace } from "../workspace/workspace.ts";
@@ -13,13 +13,11 @@ const SESSION_END_BUDGET_MS = 600;
 
 export function createContext({ host, event, env, readOnly, deadline }: HookRequest): HookContext {
   const workspace = openWorkspace(event.projectDir ?? event.cwd, env, { readOnly });
-  const log = (message: string): void => {
-    if (!readOnly) writeLog(workspace.home, `${host.name}/${event.kind}`, message);
-  };
+  const log = (message: string): void => writeLog(workspace.home, `${host.name}/${event.kind}`, message);
   const budget = event.kind === "session-end" ? SESSION_END_BUDGET_MS : BUDGET_MS;
-  const scene = { workspace, hostNamed, log, deadline: deadline ?? Date.now() + budget };
+  const runtime = { workspace, hosts: HOSTS, log, deadline: deadline ?? Date.now() + budget };
   // A subagent's event may name a transcript of its own.
-  const session = openSession(scene, host, event.sessionId, event.subagent ? undefined : event.transcriptPath);
+  const session = openSession(runtime, host, event.sessionId, event.subagent ? undefined : event.transcriptPath);
   const { state } = session.journal;
 
   const closesLastDelegate = event.kind === "post-tool" && event.tool?.kind === "delegate" && state.openDelegates === 1;
@@ -31,8 +29,8 @@ export function createContext({ host, event, env, readOnly, deadline }: HookRequ
   // No spread, here or elsewhere on the steady path: a native build then lays the object out ahead of time.
   const context: HookContext = {
     workspace,
-    hostNamed,
-    deadline: scene.deadline,
+    hosts: HOSTS,
+    deadline: runtime.deadline,
     log,
     host,
     id: session.id,
@@ -47,7 +45,7 @@ export function createContext({ host, event, env, readOnly, deadline }: HookRequ
       const { cycle } = session.journal.state;
       if (reading?.cycle !== cycle) {
         const justReported = event.reported?.size !== undefined;
-        reading = { cycle, value: readFill(session, context.tail(), { justReported }) };
+        reading = { cycle, value: measureFill(session, context.tail(), { justReported }) };
       }
       return reading.value;
     },

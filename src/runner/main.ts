@@ -1,13 +1,13 @@
 import type { Feature } from "../features/feature.ts";
-import { DEFAULT_HOST, hostNamed } from "../hosts/index.ts";
+import { DEFAULT_HOST, hostNamed } from "../hosts/registry.ts";
 import { messageOf, UserError } from "../lib/errors.ts";
 import { writeFully } from "../lib/streams.ts";
 import { VERSION } from "../lib/version.ts";
 import type { Env, HookName } from "../model/event.ts";
 import type { Host } from "../model/host.ts";
 import { parseBoolean } from "../workspace/config/values.ts";
+import { homeFor, processEnv } from "../workspace/home.ts";
 import { writeLog } from "../workspace/log.ts";
-import { processEnv, tidemarkHome } from "../workspace/workspace.ts";
 import { runFeatures } from "./run-hook.ts";
 import { readPayload } from "./stdin.ts";
 
@@ -47,7 +47,7 @@ export async function hookMain(
       const event = host.decode(hook, payload.json, env);
       if (!event)
         throw new UserError(
-          `stdin: not an event that the ${hook} hook serves. Run "tidemark install-hooks" to mend the wiring.`,
+          `stdin: not an event that the ${hook} hook serves. Run "tidemark install-hooks" to repair the wiring.`,
         );
       if (host.isDuplicate?.(event, env)) process.exit(0);
       const result = await runFeatures({ host, event, features, env });
@@ -55,7 +55,7 @@ export async function hookMain(
       result.confirm();
     }
   } catch (error) {
-    if (!parseBoolean(env.TIDEMARK_DISABLE)) writeLog(tidemarkHome(env), hook, messageOf(error));
+    if (!parseBoolean(env.TIDEMARK_DISABLE)) writeLog(homeFor(env), hook, messageOf(error));
   }
   process.exit(0);
 }

@@ -6,7 +6,7 @@ import { fitBlocks, joinBlocks } from "../model/blocks/fit.ts";
 import { renderBlock } from "../model/blocks/render.ts";
 import type { Env, HookEvent, Reply } from "../model/event.ts";
 import type { Host } from "../model/host.ts";
-import { recordTold, type ToldBlock } from "../session/told.ts";
+import { type DeliveredBlock, recordDelivery } from "../session/deliveries.ts";
 import { createContext } from "./context.ts";
 
 const MAX_NOTICE_LENGTH = 500;
@@ -26,7 +26,7 @@ export interface HookResult {
   reply: Reply;
   /** The exact bytes for the host. */
   output: string;
-  blocks: ToldBlock[];
+  blocks: DeliveredBlock[];
   /** Call once the host has the output: it confirms the once-only blocks. */
   confirm(): void;
 }
@@ -55,7 +55,7 @@ export async function runFeatures(request: HookRequest): Promise<HookResult> {
     statusLine: ran.find(({ outcome }) => outcome.statusLine)?.outcome.statusLine,
   };
   const shown = refusal ? [...fitted, refusal] : fitted;
-  const describe = (block: Block): ToldBlock => {
+  const describe = (block: Block): DeliveredBlock => {
     const all = block.sections.reduce((sum, section) => sum + section.items.length, 0);
     const { text = "", tokens = 0, dropped = all } = shown.find((each) => each.block === block) ?? {};
     const ms = ran.find(({ outcome }) => outcome.block === block || outcome.refusal === block)?.ms ?? 0;
@@ -73,7 +73,15 @@ export async function runFeatures(request: HookRequest): Promise<HookResult> {
     const { notice, summaryInstructions } = reply;
     const checkpoint = journal.state.checkpoint?.id;
     attempt(context, () =>
-      recordTold(context, { v: 1, t: Date.now(), event: event.kind, checkpoint, blocks, notice, summaryInstructions }),
+      recordDelivery(context, {
+        v: 1,
+        t: Date.now(),
+        event: event.kind,
+        checkpoint,
+        blocks,
+        notice,
+        summaryInstructions,
+      }),
     );
   }
 
@@ -122,7 +130,7 @@ async function collect(context: HookContext, features: Feature[]): Promise<Ran[]
       // Its claims stay unconfirmed, so they expire and a later hook can try again.
       held.length = heldBefore;
       context.log(`${feature.name}: ${messageOf(error)}`);
-      (await import("../session/mend.ts")).mendJournal(context);
+      (await import("../session/repair.ts")).repairJournal(context);
     }
   }
   return ran;

@@ -1,7 +1,7 @@
 import { messageOf } from "../lib/errors.ts";
 import type { Env } from "../model/event.ts";
+import { homeFor } from "../workspace/home.ts";
 import { writeLog } from "../workspace/log.ts";
-import { tidemarkHome } from "../workspace/workspace.ts";
 import { hookMain } from "./main.ts";
 import { STATUSLINE } from "./pipelines/statusline.ts";
 
@@ -16,7 +16,7 @@ async function runWrapped(command: string, payload: string, env: Env): Promise<s
     const options = { stdin: Buffer.from(payload), timeout: WRAPPED_TIMEOUT_MS, killSignal: "SIGKILL" } as const;
     return Bun.spawnSync(["sh", "-c", command], options).stdout.toString().trimEnd();
   } catch (error) {
-    writeLog(tidemarkHome(env), "statusline", `your own status line failed: ${messageOf(error)}`);
+    writeLog(homeFor(env), "statusline", `your own status line failed: ${messageOf(error)}`);
     return "";
   }
 }

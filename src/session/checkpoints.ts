@@ -1,12 +1,13 @@
 import { existsSync, linkSync, lstatSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf, messageOf, UserError } from "../lib/errors.ts";
-import { listDir, readText, removeFile, statOf, writeAtomic, writeBeside } from "../lib/files.ts";
+import { canonicalPath, listDir, readText, removeFile, statOf, writeAtomic, writeBeside } from "../lib/files.ts";
 import type { GitState } from "../lib/git.ts";
 import { isObject, type Json, parseObject } from "../lib/json.ts";
-import { DAY, fingerprint } from "../lib/text.ts";
+import { DAY } from "../lib/text.ts";
 import type { HostName } from "../model/event.ts";
-import { canonicalPath, userHome, type Workspace } from "../workspace/workspace.ts";
+import { userHome } from "../workspace/home.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import type { Snapshot } from "./snapshot/snapshot.ts";
 import type { Tier } from "./tiers.ts";
 
@@ -40,7 +41,7 @@ export interface CheckpointFile {
 }
 
 function homeFolder({ home, root }: Workspace): string {
-  return join(home, "checkpoints", fingerprint(root));
+  return home.pathFor("checkpoints", root);
 }
 
 /** Undefined where we must not write: outside git, in the user's home, or through a link that a clone could aim anywhere. */
@@ -88,7 +89,7 @@ export function readCheckpoint(path: string): Checkpoint {
 export function writeCheckpoint(workspace: Workspace, body: Omit<Checkpoint, "version" | "id">): CheckpointFile {
   const existing = listCheckpoints(workspace);
   const first = (existing.at(-1)?.number ?? 0) + 1;
-  if (workspace.readOnly) return fileFor(homeFolder(workspace), first);
+  if (workspace.home.readOnly) return fileFor(homeFolder(workspace), first);
   let failure: unknown;
   for (const folder of foldersOf(workspace)) {
     try {

@@ -1,8 +1,8 @@
 import { codeOf } from "../lib/errors.ts";
 import { DAY, MINUTE } from "../lib/text.ts";
-import { mendJournal } from "./mend.ts";
 import { lastActive, NEIGHBOURS, neighboursOf, recentSessions } from "./recent.ts";
-import type { Scene, Session } from "./session.ts";
+import { repairJournal } from "./repair.ts";
+import type { Runtime, Session } from "./session.ts";
 import type { Snapshot } from "./snapshot/snapshot.ts";
 import { loadSnapshot } from "./snapshot/store.ts";
 
@@ -24,23 +24,23 @@ export interface EarlierWork {
 }
 
 export function describePast(session: Session): PastSession {
-  mendJournal(session);
+  repairJournal(session);
   return { session, snapshot: loadSnapshot(session), age: Math.max(0, Date.now() - lastActive(session)) };
 }
 
 /** A run of sessions with nothing in them, as a script leaves, must not hide the real work behind it. */
-function* candidates(scene: Scene, except: Session | undefined): Generator<Session> {
-  const near = neighboursOf(scene, except);
+function* candidates(runtime: Runtime, except: Session | undefined): Generator<Session> {
+  const near = neighboursOf(runtime, except);
   yield* near;
   if (near.length < NEIGHBOURS) return;
   const paths = near.map(({ journal }) => journal.path);
-  yield* recentSessions(scene, FURTHEST_BACK, except).filter(({ journal }) => !paths.includes(journal.path));
+  yield* recentSessions(runtime, FURTHEST_BACK, except).filter(({ journal }) => !paths.includes(journal.path));
 }
 
-export function findEarlierWork(scene: Scene, except?: Session): EarlierWork {
+export function findEarlierWork(runtime: Runtime, except?: Session): EarlierWork {
   const busy: PastSession[] = [];
-  const maxAge = scene.workspace.config["resumption.max_age_days"] * DAY;
-  for (const session of candidates(scene, except)) {
+  const maxAge = runtime.workspace.config["resumption.max_age_days"] * DAY;
+  for (const session of candidates(runtime, except)) {
     if (Date.now() - lastActive(session) >= maxAge) break;
     const past = describePast(session);
     if (isBusy(past)) busy.push(past);

@@ -36,7 +36,7 @@ function currentTokens({ journal: { state } }: Session, tail: Tail | undefined):
 }
 
 /** `known` adds what a whole read of the transcript has shown, or that the host has stated its window in this very event. */
-export function readFill(
+export function measureFill(
   session: Session,
   tail: Tail | undefined,
   known: { model?: string; size?: number; peak?: number; justReported?: boolean } = {},

@@ -1,25 +1,45 @@
 import type { GitState } from "../lib/git.ts";
-import { higherLevel, type Level } from "../model/criticality.ts";
+import type { Json } from "../lib/json.ts";
+import { asObject } from "../lib/json.ts";
+import {
+  anyObject,
+  completed,
+  either,
+  flag,
+  type Infer,
+  nullable,
+  number,
+  oneOf,
+  optional,
+  record,
+  startingAt,
+  tableOf,
+  text,
+} from "../lib/shape.ts";
+import { higherLevel, LEVELS, type Level } from "../model/criticality.ts";
 import type { HostName, Reported, StartSource, Todo } from "../model/event.ts";
-import { isAbove, type Tier } from "./tiers.ts";
+import { START_SOURCES } from "../model/event.ts";
+import type { NoteType } from "./notes.ts";
+import type { SliceRecord } from "./slices.ts";
+import { applyOldCount, applySliceRecord } from "./slices.ts";
+import { isAbove, TIERS, type Tier } from "./tiers.ts";
 
 export const JOURNAL_VERSION = 1;
 
 /** A claim that was never confirmed belongs to a hook that died; after this long another may take it. */
 const CLAIM_EXPIRY_MS = 10_000;
 
-export type NoteType = "decision" | "blocker" | "next";
-
 /** The workflow file that a session follows, and what it said when last read. */
-export interface WorkflowMark {
-  path: string;
+const FOLLOWED_WORKFLOW = record({
+  path: text,
   /** This session wrote to it, rather than merely finding it. */
-  touched: boolean;
-  level?: Level;
+  touched: flag,
+  level: optional(oneOf(LEVELS)),
   /** Its phase and gate, to tell when they move. */
-  progress?: string;
-  updatedAt?: string;
-}
+  progress: optional(text),
+  updatedAt: optional(text),
+});
+export type FollowedWorkflow = Infer<typeof FOLLOWED_WORKFLOW>;
 
 export type JournalRecord =
   | { k: "open"; v: number; host: HostName; session: string; root: string; transcript?: string; pid?: number }
@@ -45,94 +65,73 @@ export type JournalRecord =
   | { k: "todos"; todos: Todo[] }
   | { k: "delegate"; change: 1 | -1 }
   | { k: "escalated"; level: Level }
-  | { k: "workflow"; workflow: WorkflowMark }
-  /** Adds to a named counter. */
+  | { k: "workflow"; workflow: FollowedWorkflow }
+  | SliceRecord
+  /** Written by 0.1.0 alone. */
   | { k: "count"; name: string; by: number };
 
 /** `t` is the time in epoch milliseconds. */
 export type Stamped<R = JournalRecord> = R & { t: number };
 
 /** What a session's records add up to. Small, since hot hooks read it on every call. */
-export interface SessionState {
-  host?: HostName;
-  session?: string;
-  root?: string;
-  transcript?: string;
-  pid?: number;
-  git?: GitState;
+export const SESSION_STATE = record({
+  host: optional(text),
+  session: optional(text),
+  root: optional(text),
+  transcript: optional(text),
+  pid: optional(number),
+  git: optional(record({ branch: nullable(text), head: nullable(text) })),
   /** How the session began, or was last resumed. */
-  source?: StartSource;
-  startedAt?: number;
-  activeAt: number;
-  ended: boolean;
-  prompts: number;
+  source: optional(oneOf(START_SOURCES)),
+  startedAt: optional(number),
+  activeAt: number,
+  ended: flag,
+  prompts: number,
   /** The number of compactions so far. */
-  cycle: number;
+  cycle: number,
   /** A prompt or a reply has come since the last compaction. */
-  movedOn: boolean;
+  movedOn: startingAt(flag, true),
   /** Usage recorded before this position describes a context that has since been compacted. */
-  compactedAt: number;
-  checkedAt: number;
-  reported: Reported;
+  compactedAt: number,
+  checkedAt: number,
+  reported: record({
+    model: optional(text),
+    tokens: optional(number),
+    size: optional(number),
+    window: optional(number),
+    compactsAt: optional(nullable(number)),
+  }),
   /** When `reported.tokens` was reported. */
-  reportedAt: number;
-  fill?: { tokens: number; position: number; previous?: number };
-  peak: number;
-  warned: Tier;
+  reportedAt: number,
+  fill: optional(record({ tokens: number, position: number, previous: optional(number) })),
+  peak: number,
+  warned: oneOf(TIERS),
   /** How often the tiers have been re-armed. */
-  armed: number;
-  fullRulesAt?: number;
-  checkpoint?: { id: string; path: string; time: number; cycle: number; delivered: boolean };
-  expected?: { number: number; position: number };
-  claims: Record<string, { by: string; t: number } | "done">;
+  armed: number,
+  fullRulesAt: optional(number),
+  checkpoint: optional(record({ id: text, path: text, time: number, cycle: number, delivered: flag })),
+  expected: optional(record({ number, position: number })),
+  claims: tableOf(either(oneOf(["done"]), record({ by: text, t: number }))),
   /** It holds notes or todos, which a snapshot has to look up. */
-  hasNotes: boolean;
-  toldTokens: number;
-  openDelegates: number;
-  escalated?: Level;
-  workflow?: WorkflowMark;
-  counts: Record<string, number>;
-}
+  hasNotes: flag,
+  toldTokens: number,
+  openDelegates: number,
+  escalated: optional(oneOf(LEVELS)),
+  workflow: optional(FOLLOWED_WORKFLOW),
+  /** What features keep for themselves, by the name of each `Slice`. */
+  slices: tableOf(anyObject),
+});
+export type SessionState = Infer<typeof SESSION_STATE>;
 
 /** The state that a summary holds, or with none an empty one. */
-export function stateFrom(stored: Partial<SessionState> = {}): SessionState {
-  return {
-    host: stored.host,
-    session: stored.session,
-    root: stored.root,
-    transcript: stored.transcript,
-    pid: stored.pid,
-    git: stored.git,
-    source: stored.source,
-    startedAt: stored.startedAt,
-    activeAt: stored.activeAt ?? 0,
-    ended: stored.ended ?? false,
-    prompts: stored.prompts ?? 0,
-    cycle: stored.cycle ?? 0,
-    movedOn: stored.movedOn ?? true,
-    compactedAt: stored.compactedAt ?? 0,
-    checkedAt: stored.checkedAt ?? 0,
-    reported: stored.reported ?? {},
-    reportedAt: stored.reportedAt ?? 0,
-    fill: stored.fill,
-    peak: stored.peak ?? 0,
-    warned: stored.warned ?? "NOMINAL",
-    armed: stored.armed ?? 0,
-    fullRulesAt: stored.fullRulesAt,
-    checkpoint: stored.checkpoint,
-    expected: stored.expected,
-    claims: stored.claims ?? {},
-    hasNotes: stored.hasNotes ?? false,
-    toldTokens: stored.toldTokens ?? 0,
-    openDelegates: stored.openDelegates ?? 0,
-    escalated: stored.escalated,
-    workflow: stored.workflow,
-    counts: stored.counts ?? {},
-  };
+export function stateFrom(stored: Json = {}): SessionState {
+  const state = completed(SESSION_STATE, stored);
+  for (const [name, by] of Object.entries(asObject(stored.counts))) applyOldCount(state.slices, name, by);
+  return state;
 }
 
-/** Claims under this prefix are forgotten at the next compaction. */
-export const CYCLE_CLAIM = "cycle-";
+/** Claims and slices under this prefix are forgotten at the next compaction. */
+export const CYCLE_PREFIX = "cycle-";
 
 export function isClaimed(state: SessionState, key: string, now: number): boolean {
   const held = state.claims[key];
@@ -225,7 +224,11 @@ export function applyRecord(state: SessionState, record: Stamped): void {
       state.workflow = record.workflow;
       break;
     case "count":
-      state.counts[record.name] = (state.counts[record.name] ?? 0) + record.by;
+      applyOldCount(state.slices, record.name, record.by);
+      break;
+    case "set":
+    case "add":
+      applySliceRecord(state.slices, record);
       break;
   }
 }
@@ -241,5 +244,10 @@ function startCycle(state: SessionState, number: number, position: number): void
   state.warned = "NOMINAL";
   state.fullRulesAt = undefined;
   state.reported = { ...state.reported, tokens: undefined };
-  state.claims = Object.fromEntries(Object.entries(state.claims).filter(([key]) => !key.startsWith(CYCLE_CLAIM)));
+  state.claims = beyondCycle(state.claims);
+  state.slices = beyondCycle(state.slices);
+}
+
+function beyondCycle<T>(table: Record<string, T>): Record<string, T> {
+  return Object.fromEntries(Object.entries(table).filter(([key]) => !key.startsWith(CYCLE_PREFIX)));
 }

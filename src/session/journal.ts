@@ -2,12 +2,14 @@
  * A session's append-only journal, one JSON record a line. Hooks run at the same time, and appends are the one
  * kind of write that none of them can lose. Now and then a `state` line sums up all before it, so a reader needs only the tail.
  */
+
 import { messageOf } from "../lib/errors.ts";
 import { appendLine, type OpenFile, withFile } from "../lib/files.ts";
 import { isObject, type Json, parseObject } from "../lib/json.ts";
+import type { Fields, InferFields } from "../lib/shape.ts";
 import {
   applyRecord,
-  CYCLE_CLAIM,
+  CYCLE_PREFIX,
   isClaimed,
   JOURNAL_VERSION,
   type JournalRecord,
@@ -15,13 +17,13 @@ import {
   type Stamped,
   stateFrom,
 } from "./journal-state.ts";
+import type { Additions, Lifetime, Slice } from "./slices.ts";
+import { readSlice } from "./slices.ts";
 
 const SUMMARY_EVERY_BYTES = 1024;
 const TAIL_BYTES = 4 * 1024;
 const MAX_REPLAY_BYTES = 16 * 1024 * 1024;
 const SUMMARY_START = '\n{"k":"state"';
-
-export type ClaimScope = "session" | "cycle";
 
 export interface Journal {
   readonly path: string | undefined;
@@ -34,8 +36,12 @@ export interface Journal {
    * Wins the right to a once-only act, against every other process.
    * `unrecorded` is the answer when the journal cannot be written.
    */
-  claim(name: string, scope: ClaimScope, unrecorded?: boolean): boolean;
-  isClaimed(name: string, scope: ClaimScope): boolean;
+  claim(name: string, scope: Lifetime, unrecorded?: boolean): boolean;
+  isClaimed(name: string, scope: Lifetime): boolean;
+  get<F extends Fields>(slice: Slice<F>): InferFields<F>;
+  /** `set` and `add` answer as `append` does. */
+  set<F extends Fields>(slice: Slice<F>, values: Partial<InferFields<F>>): boolean;
+  add<F extends Fields>(slice: Slice<F>, values: Additions<F>): boolean;
   /** Overrules these fields of the state, for every later reader. */
   restate(fields: Partial<SessionState>): void;
   /** Reads the whole journal: not for a hot hook's steady path. */
@@ -75,8 +81,8 @@ export function openJournal(path: string | undefined, { readOnly, log }: Journal
   let loaded = load();
   let summary = loaded.upto - loaded.summarised > SUMMARY_EVERY_BYTES ? summaryLine(loaded) : undefined;
   const held: string[] = [];
-  const keyOf = (name: string, scope: ClaimScope): string =>
-    scope === "cycle" ? `${CYCLE_CLAIM}${loaded.state.cycle}/${name}` : name;
+  const keyOf = (name: string, scope: Lifetime): string =>
+    scope === "cycle" ? `${CYCLE_PREFIX}${loaded.state.cycle}/${name}` : name;
 
   function append(record: JournalRecord): boolean {
     const stamped = { ...record, t: Date.now() };
@@ -103,7 +109,7 @@ export function openJournal(path: string | undefined, { readOnly, log }: Journal
     }
   }
 
-  function claim(name: string, scope: ClaimScope, unrecorded = false): boolean {
+  function claim(name: string, scope: Lifetime, unrecorded = false): boolean {
     const key = keyOf(name, scope);
     if (isClaimed(loaded.state, key, Date.now())) return false;
     const by = `${process.pid}-${Math.floor(Math.random() * 1e9)}`;
@@ -125,6 +131,9 @@ export function openJournal(path: string | undefined, { readOnly, log }: Journal
     append,
     claim,
     restate,
+    get: (slice) => readSlice(slice, loaded.state.slices[keyOf(slice.name, slice.lasts)]),
+    set: ({ name, lasts }, values) => append({ k: "set", slice: keyOf(name, lasts), values }),
+    add: ({ name, lasts }, values) => append({ k: "add", slice: keyOf(name, lasts), values }),
     isClaimed: (name, scope) => isClaimed(loaded.state, keyOf(name, scope), Date.now()),
     records: (...kinds) => (path === undefined || broken ? [] : readRecords(path, kinds)),
   };

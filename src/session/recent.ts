@@ -1,24 +1,23 @@
 /** Which sessions a worktree has had. Its index is append-only, so the newest are found in the tail however many there are. */
-import { join } from "node:path";
-import { appendCapped, statOf, withFile } from "../lib/files.ts";
+
+import { statOf, withFile } from "../lib/files.ts";
 import { asString, parseObject } from "../lib/json.ts";
 import { findFromEnd } from "../lib/lines.ts";
-import { fingerprint } from "../lib/text.ts";
-import { HOST_NAMES, type HostName } from "../model/event.ts";
+import type { Host } from "../model/host.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Journal } from "./journal.ts";
-import { openSession, type Scene, type Session } from "./session.ts";
+import { findHost, openSession, type Runtime, type Session } from "./session.ts";
 
 const MAX_INDEX_BYTES = 256 * 1024;
 
 function indexPath({ home, root }: Workspace): string {
-  return join(home, "worktrees", `${fingerprint(root)}.jsonl`);
+  return home.pathFor("worktrees", root, ".jsonl");
 }
 
 /** Makes this the worktree's newest session. */
 export function markRecent({ workspace, host, id }: Session): void {
-  if (workspace.readOnly || id === "") return;
-  appendCapped(indexPath(workspace), JSON.stringify({ v: 1, host: host.name, id }), MAX_INDEX_BYTES);
+  if (id === "") return;
+  workspace.home.append(indexPath(workspace), JSON.stringify({ v: 1, host: host.name, id }), MAX_INDEX_BYTES);
 }
 
 /** When the session last did something, in epoch milliseconds. */
@@ -32,28 +31,28 @@ export const NEIGHBOURS = 4;
 let latest: { journal: Journal; neighbours: Session[] } | undefined;
 
 /** The few sessions that came last before or beside this one. A hook asks several times, and reads them once. */
-export function neighboursOf(scene: Scene, session?: Session): Session[] {
-  if (!session) return recentSessions(scene, NEIGHBOURS);
+export function neighboursOf(runtime: Runtime, session?: Session): Session[] {
+  if (!session) return recentSessions(runtime, NEIGHBOURS);
   if (latest?.journal !== session.journal)
-    latest = { journal: session.journal, neighbours: recentSessions(scene, NEIGHBOURS, session) };
+    latest = { journal: session.journal, neighbours: recentSessions(runtime, NEIGHBOURS, session) };
   return latest.neighbours;
 }
 
 /** The worktree's sessions on every host, the most recently active first. */
-export function recentSessions(scene: Scene, limit: number, except?: Session): Session[] {
-  const found = new Map<string, { host: HostName; id: string }>();
+export function recentSessions(runtime: Runtime, limit: number, except?: Session): Session[] {
+  const found = new Map<string, { host: Host; id: string }>();
   const collect = (line: Buffer): true | undefined => {
     const entry = parseObject(line);
-    const host = HOST_NAMES.find((name) => name === entry?.host);
+    const host = findHost(runtime, entry?.host);
     const id = asString(entry?.id);
-    if (host && id && !(host === except?.host.name && id === except.id)) found.set(`${host} ${id}`, { host, id });
+    if (host && id && !(host === except?.host && id === except.id)) found.set(`${host.name} ${id}`, { host, id });
     return found.size >= limit || undefined;
   };
-  const path = indexPath(scene.workspace);
+  const path = indexPath(runtime.workspace);
   [path, `${path}.1`].some((index) => withFile(index, (file) => findFromEnd(file, collect, MAX_INDEX_BYTES * 2)));
   return [...found.values()]
-    .map(({ host, id }) => openSession(scene, scene.hostNamed(host), id))
-    .filter((session) => session.journal.state.root === scene.workspace.root)
+    .map(({ host, id }) => openSession(runtime, host, id))
+    .filter((session) => session.journal.state.root === runtime.workspace.root)
     .map((session) => ({ session, time: lastActive(session) }))
     .sort((a, b) => b.time - a.time)
     .map(({ session }) => session);

@@ -1,20 +1,17 @@
-import { join } from "node:path";
-import { fingerprint } from "../lib/text.ts";
-import type { HostName } from "../model/event.ts";
 import type { Host } from "../model/host.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Journal, openJournal } from "./journal.ts";
 
 /** What one process needs to work on any of a worktree's sessions. */
-export interface Scene {
+export interface Runtime {
   workspace: Workspace;
-  hostNamed(name: HostName): Host;
+  hosts: readonly Host[];
   /** Slow work gives up at this `Date.now()`, with what it has. */
   deadline: number;
   log(message: string): void;
 }
 
-export interface Session extends Scene {
+export interface Session extends Runtime {
   host: Host;
   /** The host's id for it. Empty when there is none; nothing is stored then. */
   id: string;
@@ -22,29 +19,15 @@ export interface Session extends Scene {
   transcript: string | undefined;
 }
 
-/** The files that belong to one session share a name and differ in these endings. */
-export type SessionFile = "journal.jsonl" | "snapshot.json" | "told.jsonl";
-
-export function sessionsDir(home: string): string {
-  return join(home, "sessions");
-}
-
-function isSafeName(id: string): boolean {
-  for (const char of id) {
-    const plain = (char >= "a" && char <= "z") || (char >= "A" && char <= "Z") || (char >= "0" && char <= "9");
-    if (!plain && char !== "-" && char !== "_") return false;
-  }
-  return id.length <= 80;
-}
-
-export function sessionFile(home: string, host: HostName, id: string, file: SessionFile): string {
-  return join(sessionsDir(home), `${host}_${isSafeName(id) ? id : fingerprint(id)}.${file}`);
+/** The agent that a stored record names. Undefined for one that only a later release knows. */
+export function findHost({ hosts }: Runtime, name: unknown): Host | undefined {
+  return hosts.find((host) => host.name === name);
 }
 
 /** `transcript` defaults to the one that the session's journal names. */
-export function openSession(scene: Scene, host: Host, id: string, transcript?: string): Session {
-  const { workspace, hostNamed, deadline, log } = scene;
-  const path = id === "" ? undefined : sessionFile(workspace.home, host.name, id, "journal.jsonl");
-  const journal = openJournal(path, { readOnly: workspace.readOnly, log });
-  return { workspace, hostNamed, deadline, log, host, id, journal, transcript: transcript ?? journal.state.transcript };
+export function openSession(runtime: Runtime, host: Host, id: string, transcript?: string): Session {
+  const { workspace, hosts, deadline, log } = runtime;
+  const path = id === "" ? undefined : workspace.home.sessionPath(host.name, id, "journal.jsonl");
+  const journal = openJournal(path, { readOnly: workspace.home.readOnly, log });
+  return { workspace, hosts, deadline, log, host, id, journal, transcript: transcript ?? journal.state.transcript };
 }

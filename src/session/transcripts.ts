@@ -1,14 +1,12 @@
 import { messageOf } from "../lib/errors.ts";
-import { HOST_NAMES } from "../model/event.ts";
 import type { Host } from "../model/host.ts";
 import type { TranscriptRef } from "../model/transcript.ts";
-import type { Scene, Session } from "./session.ts";
+import type { Runtime, Session } from "./session.ts";
 
 /** What the hosts keep on disk. One host's unreadable store does not hide the others. */
-export function listTranscripts({ workspace, hostNamed, log }: Scene): (TranscriptRef & { host: Host })[] {
-  return HOST_NAMES.flatMap((name) => {
+export function listTranscripts({ workspace, hosts, log }: Runtime): (TranscriptRef & { host: Host })[] {
+  return hosts.flatMap((host) => {
     try {
-      const host = hostNamed(name);
       return host.transcript.list(workspace.env).map((ref) => ({ ...ref, host }));
     } catch (error) {
       log(messageOf(error));

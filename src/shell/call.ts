@@ -1,9 +1,9 @@
 /** A tool call, reduced to what guards look at. */
+
 import { lstatSync, readlinkSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { statOf } from "../lib/files.ts";
+import { canonicalPath, statOf } from "../lib/files.ts";
 import type { ToolCall } from "../model/event.ts";
-import { canonicalPath } from "../workspace/workspace.ts";
 import { type Arguments, readArguments } from "./arguments.ts";
 import { type Invocation, invocationsOf } from "./invocations.ts";
 import { type Write, writesOf } from "./writes.ts";

@@ -3,7 +3,7 @@ import { messageOf } from "../lib/errors.ts";
 import { pathWithin, statOf } from "../lib/files.ts";
 import { isStillChanging, stampOf } from "../lib/stamp.ts";
 import { DAY, fingerprint } from "../lib/text.ts";
-import { cached } from "../workspace/cache.ts";
+import { readCached, writeCached } from "../workspace/cache.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Located, locateWorkflows } from "./locate.ts";
 import type { Workflow } from "./workflow.ts";
@@ -22,24 +22,19 @@ export interface Search {
 
 type Loaded = { workflow?: Workflow; problem?: string };
 
-/** What a look at the cache gives when the parser is needed after all. */
-const MISS = "miss";
-
 /** Never throws. An unchanged file is not parsed again, and then no YAML parser is loaded. */
 export async function loadWorkflow(workspace: Workspace, path: string, stats: Stats): Promise<Loaded> {
   const { home, config } = workspace;
   const stamp = `${stampOf(stats)} ${fingerprint(config["redaction.patterns"].join())}`;
-  const key = { home, name: "workflow", subject: path, stamp };
-  const known = cached<Loaded | typeof MISS>({ ...key, readOnly: true }, () => MISS);
-  if (known !== MISS) return known;
+  const key = { name: "workflow", subject: path, stamp, unsettled: isStillChanging(stats) };
+  const known = readCached<Loaded>(home, key);
+  if (known) return known.value;
   const { readWorkflow } = await import("./read.ts");
-  return cached<Loaded>({ ...key, readOnly: workspace.readOnly || isStillChanging(stats) }, () => {
-    try {
-      return { workflow: readWorkflow(path) };
-    } catch (error) {
-      return { problem: messageOf(error) };
-    }
-  });
+  try {
+    return writeCached(home, key, { workflow: readWorkflow(path) });
+  } catch (error) {
+    return writeCached(home, key, { problem: messageOf(error) });
+  }
 }
 
 function candidates(workspace: Workspace, touched: string | undefined): Located[] {

@@ -1,10 +1,10 @@
 /** Where a worktree's workflow files are, found without walking the repository. */
 import type { Stats } from "node:fs";
 import { join } from "node:path";
-import { appendCapped, listDir, pathWithin, peekText, statOf } from "../lib/files.ts";
+import { listDir, pathWithin, peekText, statOf } from "../lib/files.ts";
 import { gitDirs } from "../lib/git.ts";
 import { asString, parseObject } from "../lib/json.ts";
-import { fingerprint, MINUTE } from "../lib/text.ts";
+import { MINUTE } from "../lib/text.ts";
 import { cached } from "../workspace/cache.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { isWorkflowFile, WORKFLOW_FILE } from "./workflow.ts";
@@ -23,7 +23,7 @@ export interface Located {
 }
 
 function knownFile({ home, root }: Workspace): string {
-  return join(home, "worktrees", `${fingerprint(root)}.workflows.jsonl`);
+  return home.pathFor("worktrees", root, ".workflows.jsonl");
 }
 
 function knownPaths(workspace: Workspace): string[] {
@@ -33,8 +33,8 @@ function knownPaths(workspace: Workspace): string[] {
 
 /** Lets later sessions find a workflow that lies off the usual paths. */
 export function rememberWorkflow(workspace: Workspace, path: string): void {
-  if (workspace.readOnly || knownPaths(workspace).at(-1) === path) return;
-  appendCapped(knownFile(workspace), JSON.stringify({ v: 1, path }), MAX_KNOWN_BYTES);
+  if (knownPaths(workspace).at(-1) === path) return;
+  workspace.home.append(knownFile(workspace), JSON.stringify({ v: 1, path }), MAX_KNOWN_BYTES);
 }
 
 function walk(top: string): { paths: string[]; folders: number } {
@@ -52,13 +52,13 @@ function walk(top: string): { paths: string[]; folders: number } {
 }
 
 /** A project keeps workflows at any depth under `work/`. A large tree is walked again when git has moved, or after a while. */
-function underWork({ home, root, readOnly }: Workspace, project: string): string[] {
+function underWork({ home, root }: Workspace, project: string): string[] {
   const work = join(project, "work");
   const stats = statOf(work);
   if (!stats) return [];
   const moved = statOf(join(gitDirs(root)?.own ?? root, "logs", "HEAD"))?.mtimeMs;
   const stamp = `${stats.mtimeMs} ${moved} ${Math.floor(Date.now() / REWALK_EVERY_MS)}`;
-  const found = cached({ home, name: "workflow-paths", subject: work, stamp, readOnly }, () => walk(work));
+  const found = cached(home, { name: "workflow-paths", subject: work, stamp }, () => walk(work));
   return found.folders <= SMALL_TREE_FOLDERS ? walk(work).paths : found.paths;
 }
 
@@ -66,17 +66,17 @@ function underWork({ home, root, readOnly }: Workspace, project: string): string
 export function locateWorkflows(workspace: Workspace): Located[] {
   const { root, projectDir } = workspace;
   const base = projectDir ?? root;
-  const shelf = join(base, "orchestration");
-  const shelved = listDir(shelf)
+  const folder = join(base, "orchestration");
+  const inFolder = listDir(folder)
     .slice(0, MAX_SIBLINGS)
     .flatMap((entry) => {
-      if (isWorkflowFile(entry.name)) return join(shelf, entry.name);
-      return entry.isDirectory() ? join(shelf, entry.name, WORKFLOW_FILE) : [];
+      if (isWorkflowFile(entry.name)) return join(folder, entry.name);
+      return entry.isDirectory() ? join(folder, entry.name, WORKFLOW_FILE) : [];
     });
   const paths = new Set([
     join(base, WORKFLOW_FILE),
     join(base, "ORCHESTRATION.yml"),
-    ...shelved,
+    ...inFolder,
     ...(projectDir ? underWork(workspace, projectDir) : []),
     ...knownPaths(workspace).filter((path) => pathWithin(base, path) !== undefined),
   ]);

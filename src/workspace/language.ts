@@ -44,17 +44,10 @@ export interface Stack {
   usesUv: boolean;
 }
 
-let latest: { workspace: Workspace; stack: Stack } | undefined;
-
 /** From manifests and tracked files at any depth. Cached until the top folder changes, or for a day. */
-export function detectStack(workspace: Workspace): Stack {
-  if (latest?.workspace !== workspace) latest = { workspace, stack: readStack(workspace) };
-  return latest.stack;
-}
-
-function readStack({ home, root, readOnly }: Workspace): Stack {
+export function detectStack({ home, root }: Workspace): Stack {
   const stamp = `${statOf(root)?.mtimeMs}/${Math.floor(Date.now() / DAY)}`;
-  return cached({ home, name: "stack", subject: root, stamp, readOnly }, () => {
+  return cached(home, { name: "stack", subject: root, stamp }, () => {
     const paths = [...new Set([...trackedPaths(root), ...nearbyPaths(root)])];
     const languages = rankLanguages(paths);
     const usesUv =

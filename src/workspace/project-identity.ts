@@ -1,10 +1,11 @@
 /** Which project a folder is. Worktrees and clones of one repository are one project; two that share a name are not. */
-import { basename, dirname, join } from "node:path";
-import { peekText, statOf, writeAtomic } from "../lib/files.ts";
+
+import { basename, dirname } from "node:path";
+import { canonicalPath, peekText, statOf } from "../lib/files.ts";
 import { gitConfig, gitDirs } from "../lib/git.ts";
 import { asArray, asString, type Json, parseObject } from "../lib/json.ts";
-import { fingerprint } from "../lib/text.ts";
-import { canonicalPath, type Workspace } from "./workspace.ts";
+import type { Home } from "./home.ts";
+import type { Workspace } from "./workspace.ts";
 
 type Place = Pick<Workspace, "home" | "root">;
 
@@ -16,7 +17,7 @@ export interface Project {
   /** The main worktree's root. */
   folder: string;
   /** Tells this repository from an earlier one in the same folder. */
-  mark: string;
+  repositoryId: string;
 }
 
 /** `git@Host:Team/API.git` and `https://user:secret@host:443/team/api/` are both `host/team/api`. A local path is no remote. */
@@ -36,32 +37,32 @@ function mainRemote(config: Map<string, string>): string | undefined {
   return [config.get("remote.origin.url") ?? "", ...urls].map(normaliseRemote).find(Boolean);
 }
 
-function notePath(home: string, key: string): string {
-  return join(home, "projects", `${fingerprint(key)}.json`);
+function notePath(home: Home, key: string): string {
+  return home.pathFor("projects", key, ".json");
 }
 
-function readNote(home: string, key: string): Json {
+function readNote(home: Home, key: string): Json {
   return parseObject(peekText(notePath(home, key)) ?? "{}") ?? {};
 }
 
-function withFormerNames(home: string, remote: string | undefined): string[] {
+function withFormerNames(home: Home, remote: string | undefined): string[] {
   return remote ? [remote, ...asArray(readNote(home, remote).formerly).flatMap((name) => asString(name) ?? [])] : [];
 }
 
 export function identifyProject({ home, root }: Place): Project {
   const dirs = gitDirs(root);
-  if (!dirs) return { key: root, keys: [root], folder: root, mark: "" };
+  if (!dirs) return { key: root, keys: [root], folder: root, repositoryId: "" };
   const linked = dirs.own !== dirs.common;
   const folder = linked ? canonicalPath(basename(dirs.common) === ".git" ? dirname(dirs.common) : dirs.common) : root;
   const stats = statOf(dirs.common);
-  const mark = `${stats?.ino}-${Math.floor(stats?.birthtimeMs ?? 0)}`;
+  const repositoryId = `${stats?.ino}-${Math.floor(stats?.birthtimeMs ?? 0)}`;
   const remote = mainRemote(gitConfig(dirs));
   const seen = readNote(home, folder);
-  const isSameRepository = seen.mark === undefined || seen.mark === mark;
+  const isSameRepository = seen.mark === undefined || seen.mark === repositoryId;
   const before = isSameRepository && seen.remote !== remote ? asString(seen.remote) : undefined;
   const keys = [...withFormerNames(home, remote), ...withFormerNames(home, before)];
   if (isSameRepository || remote === undefined || seen.remote === remote) keys.push(folder);
-  return { key: keys[0] ?? folder, keys: [...new Set(keys)], folder, mark };
+  return { key: keys[0] ?? folder, keys: [...new Set(keys)], folder, repositoryId };
 }
 
 /** Every identity that this project answers to, the current one first. Reads a few small files. */
@@ -70,15 +71,15 @@ export function projectKeys(place: Place): string[] {
 }
 
 /** Notes the project's present names, so that it is still known after its remote changes. */
-export function rememberProject(home: string, { key, keys, folder, mark }: Project): void {
+export function rememberProject(home: Home, { key, keys, folder, repositoryId }: Project): void {
   // Outside git there is no remote. In a folder taken over from another repository, a note would adopt its memories.
-  if (mark === "" || !keys.includes(folder)) return;
+  if (repositoryId === "" || !keys.includes(folder)) return;
   const formerly = keys.filter((each) => each !== key && each !== folder);
   if (formerly.length > 0) writeNote(home, key, { formerly });
-  writeNote(home, folder, { mark, remote: key === folder ? undefined : key });
+  writeNote(home, folder, { mark: repositoryId, remote: key === folder ? undefined : key });
 }
 
-function writeNote(home: string, key: string, fields: Json): void {
+function writeNote(home: Home, key: string, fields: Json): void {
   const text = JSON.stringify({ v: 1, key, ...fields });
-  if (peekText(notePath(home, key)) !== text) writeAtomic(notePath(home, key), text);
+  if (peekText(notePath(home, key)) !== text) home.write(notePath(home, key), text);
 }

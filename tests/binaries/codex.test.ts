@@ -2,13 +2,13 @@ import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { codexCli } from "../../src/hosts/codex-cli/host.ts";
 import { trustProblems } from "../../src/hosts/codex-cli/installer.ts";
-import { madeUpSession, shellCall } from "../../src/hosts/codex-cli/made-up.ts";
+import { shellCall, syntheticSession } from "../../src/hosts/codex-cli/synthetic.ts";
 import { installed } from "../support/installed.ts";
 import { block, sandbox } from "../support/sandbox.ts";
 
 function codexSession(box, options = {}, id = "s1") {
   const transcript = join(box.home, ".codex", "sessions", "2026", "01", "01", `rollout-${id}.jsonl`);
-  const session = madeUpSession({ id, cwd: box.cwd, transcript, ...options });
+  const session = syntheticSession({ id, cwd: box.cwd, transcript, ...options });
   const fire = (hook, fields) => box.hook(hook, session.payload(hook, fields), { host: "codex-cli" });
   return { ...session, fire, status: () => box.cli(["status", "--transcript", transcript, "--json"]).json };
 }

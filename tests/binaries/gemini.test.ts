@@ -2,13 +2,13 @@ import { expect, test } from "bun:test";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { geminiCliInstaller, trustProblems } from "../../src/hosts/gemini-cli/installer.ts";
-import { madeUpSession, shellCall } from "../../src/hosts/gemini-cli/made-up.ts";
+import { shellCall, syntheticSession } from "../../src/hosts/gemini-cli/synthetic.ts";
 import { installed } from "../support/installed.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 function geminiSession(box, options = {}) {
   const transcript = join(box.home, ".gemini", "tmp", "project", "chats", "session-s1.jsonl");
-  const session = madeUpSession({ id: "s1", cwd: box.cwd, transcript, ...options });
+  const session = syntheticSession({ id: "s1", cwd: box.cwd, transcript, ...options });
   const fire = (hook, fields) => box.hook(hook, session.payload(hook, fields), { host: "gemini-cli" });
   function submit(prompt) {
     const result = fire("prompt", { prompt });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { existsSync, mkdirSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { hostNamed } from "../../src/hosts/index.ts";
+import { HOSTS } from "../../src/hosts/registry.ts";
 import { pastMatches, suggestGuard } from "../../src/knowledge/guards/offer.ts";
 import { addGuard, editGuard, listGuards, removeGuardsOfMemory } from "../../src/knowledge/guards/store.ts";
 import { openWorkspace } from "../../src/workspace/workspace.ts";
@@ -215,8 +215,8 @@ test("an offer shows what it would have refused in this project alone", () => {
   ours.prompt("Set it up");
   for (const command of ["npm install", "echo npm", "pnpm i"]) ours.shell(command);
   claudeSession(box, "theirs", { cwd: box.home }).shell("npm ci");
-  const scene = { workspace: openWorkspace(box.cwd, box.env), hostNamed, deadline: Infinity, log: console.error };
-  expect(pastMatches(scene, suggestGuard("Use pnpm, not npm"))).toMatchObject([
+  const runtime = { workspace: openWorkspace(box.cwd, box.env), hosts: HOSTS, deadline: Infinity, log: console.error };
+  expect(pastMatches(runtime, suggestGuard("Use pnpm, not npm"))).toMatchObject([
     { text: "npm install", host: "claude-code" },
   ]);
 });

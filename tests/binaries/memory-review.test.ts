@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
-import { shellCall } from "../../src/hosts/claude-code/made-up.ts";
+import { shellCall } from "../../src/hosts/claude-code/synthetic.ts";
 import { claudeSession } from "../support/claude.ts";
 import { DIST, sandbox } from "../support/sandbox.ts";
 

@@ -2,7 +2,7 @@ import { Database } from "bun:sqlite";
 import { describe, expect, test } from "bun:test";
 import { existsSync, readdirSync, readFileSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { shellCall } from "../../src/hosts/claude-code/made-up.ts";
+import { shellCall } from "../../src/hosts/claude-code/synthetic.ts";
 import { claudeSession } from "../support/claude.ts";
 import { block, filesUnder, sandbox, tokens } from "../support/sandbox.ts";
 

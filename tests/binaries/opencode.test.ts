@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { madeUpSession, shellCall } from "../../src/hosts/opencode/made-up.ts";
+import { shellCall, syntheticSession } from "../../src/hosts/opencode/synthetic.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const CONFIG = "../home/.config/opencode";
@@ -11,7 +11,7 @@ const wire = (box, command, ...args) => expect(box.cli([command, "--cli", "openc
 describe("OpenCode's hooks", () => {
   test("hot hooks take the fill from the payload, and never open the database", () => {
     using box = sandbox();
-    const session = madeUpSession({ id: "ses_1", cwd: box.cwd, transcript: database(box) });
+    const session = syntheticSession({ id: "ses_1", cwd: box.cwd, transcript: database(box) });
     const fire = (hook, fields) => box.hook(hook, session.payload(hook, fields), { host: "opencode" });
     fire("session-start");
     fire("prompt");
@@ -26,9 +26,9 @@ describe("OpenCode's hooks", () => {
 
   test("--transcript takes the database with a session's id, or alone for its latest session", () => {
     using box = sandbox();
-    const older = madeUpSession({ id: "ses_1", cwd: box.cwd, transcript: database(box), now: () => 1000 });
+    const older = syntheticSession({ id: "ses_1", cwd: box.cwd, transcript: database(box), now: () => 1000 });
     older.say("Hello.", 50_000);
-    madeUpSession({ id: "ses_2", cwd: box.cwd, transcript: database(box) }).say("Hello.", 300_000);
+    syntheticSession({ id: "ses_2", cwd: box.cwd, transcript: database(box) }).say("Hello.", 300_000);
     const status = (path) => box.cli(["status", "--json", "--transcript", path]);
     expect(status(older.transcript).json).toMatchObject({ host: "opencode", tokens: 50_000, window: 200_000 });
     expect(status(database(box)).json).toMatchObject({ tokens: 300_000, window: 1_000_000, window_source: "assumed" });

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { mkdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { MADE_UP } from "../../src/hosts/made-up.ts";
+import { SYNTHETIC } from "../../src/hosts/synthetic.ts";
 import { claudeSession } from "../support/claude.ts";
 import { DIST, filesUnder, sandbox } from "../support/sandbox.ts";
 
@@ -54,7 +54,7 @@ test.each([
   ["opencode", ".local/share/opencode/opencode.db"],
 ])("reads %s where it keeps its sessions, piece by piece, and forgets it", (host, path) => {
   using box = sandbox();
-  const session = MADE_UP[host].madeUpSession({ id: "s1", cwd: box.cwd, transcript: join(box.home, path) });
+  const session = SYNTHETIC[host].syntheticSession({ id: "s1", cwd: box.cwd, transcript: join(box.home, path) });
   session.prompt("Fix the walrus");
   session.edit("src/walrus.ts");
   expect(hits(box, "walrus")).toMatchObject([{ host, session: "s1", kind: "prompt" }, { text: "src/walrus.ts" }]);

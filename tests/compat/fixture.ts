@@ -1,7 +1,7 @@
 /** Has the binaries in dist/ write every stored format, and keeps the files as tests/fixtures/VERSION. */
 import { cpSync, existsSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { madeUpSession, shellCall } from "../../src/hosts/claude-code/made-up.ts";
+import { shellCall, syntheticSession } from "../../src/hosts/claude-code/synthetic.ts";
 import { VERSION } from "../../src/lib/version.ts";
 import { FIXTURES, STAGE, stage } from "./stage.ts";
 
@@ -22,7 +22,7 @@ function writeSettings({ cli }) {
 
 function playSession({ home, cwd, hook }, id, prompt) {
   const transcript = join(home, ".claude", "projects", cwd.replace(/\W/g, "-"), `${id}.jsonl`);
-  const session = madeUpSession({ id, cwd, transcript });
+  const session = syntheticSession({ id, cwd, transcript });
   const fire = (name, fields) => hook(name, session.payload(name, fields));
   const submit = (text) => {
     fire("prompt", { prompt: text });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
-import { shellCall } from "../../src/hosts/claude-code/made-up.ts";
+import { shellCall } from "../../src/hosts/claude-code/synthetic.ts";
 import { VERSION } from "../../src/lib/version.ts";
 import { filesUnder } from "../support/sandbox.ts";
 import { CAN_STAGE, FIXTURES, STAGE, stage } from "./stage.ts";

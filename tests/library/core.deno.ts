@@ -4,19 +4,19 @@ import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { foldSnapshot, lines, readFill, runHook } from "../../mod.ts";
-import * as claudeCode from "../../src/hosts/claude-code/made-up.ts";
-import * as codexCli from "../../src/hosts/codex-cli/made-up.ts";
-import * as geminiCli from "../../src/hosts/gemini-cli/made-up.ts";
+import * as claudeCode from "../../src/hosts/claude-code/synthetic.ts";
+import * as codexCli from "../../src/hosts/codex-cli/synthetic.ts";
+import * as geminiCli from "../../src/hosts/gemini-cli/synthetic.ts";
 
 const HOSTS = { "claude-code": claudeCode, "codex-cli": codexCli, "gemini-cli": geminiCli };
 
-for (const [host, { madeUpSession, shellCall }] of Object.entries(HOSTS)) {
+for (const [host, { syntheticSession, shellCall }] of Object.entries(HOSTS)) {
   Deno.test(`${host}: a session is read and a hook answered, and nothing is stored`, async () => {
     assert.equal("Bun" in globalThis, false);
     const cwd = mkdtempSync(join(tmpdir(), "tidemark-"));
     try {
       const env = { HOME: cwd };
-      const session = madeUpSession({ id: "s1", cwd, transcript: join(cwd, "session.jsonl") });
+      const session = syntheticSession({ id: "s1", cwd, transcript: join(cwd, "session.jsonl") });
       session.prompt("Fix the login redirect loop");
       session.shell("npm test", { exit: 1, output: "FAIL login", tokens: 90_000 });
 

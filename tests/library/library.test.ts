@@ -2,8 +2,8 @@ import { expect, test } from "bun:test";
 import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { foldSnapshot, lines, readFill, runHook } from "../../mod.ts";
-import { madeUpSession } from "../../src/hosts/claude-code/made-up.ts";
-import { MADE_UP } from "../../src/hosts/made-up.ts";
+import { syntheticSession } from "../../src/hosts/claude-code/synthetic.ts";
+import { SYNTHETIC } from "../../src/hosts/synthetic.ts";
 import { filesUnder, ROOT, sandbox } from "../support/sandbox.ts";
 
 const DENO = join(ROOT, "node_modules", ".bin", "deno");
@@ -28,7 +28,7 @@ function projectWithSession() {
   const box = sandbox({ git: false, env: DENO_ENV });
   mkdirSync(join(box.cwd, "node_modules"));
   symlinkSync(ROOT, join(box.cwd, "node_modules", "tidemark"));
-  box.session = madeUpSession({ id: "s1", cwd: box.cwd, transcript: join(box.cwd, "session.jsonl") });
+  box.session = syntheticSession({ id: "s1", cwd: box.cwd, transcript: join(box.cwd, "session.jsonl") });
   box.session.prompt("Fix the login redirect loop. Never touch the migrations folder.");
   box.session.shell("npm test", { exit: 1, output: "FAIL login", tokens: 150_000 });
   return box;
@@ -58,10 +58,10 @@ test("nothing that mod.ts can reach uses Bun, but for the doors to SQLite and to
   expect(usingBun.map((path) => path.split("src/").at(-1)).sort()).toEqual(["core/json-parser.ts", "core/sqlite.ts"]);
 });
 
-test.each(Object.keys(MADE_UP))("the library and the CLI agree on a session of %s", (host) => {
+test.each(Object.keys(SYNTHETIC))("the library and the CLI agree on a session of %s", (host) => {
   using box = sandbox();
   const file = join(box.home, host === "opencode" ? "opencode.db" : "session.jsonl");
-  const session = MADE_UP[host].madeUpSession({ id: "ses_1", cwd: box.cwd, transcript: file });
+  const session = SYNTHETIC[host].syntheticSession({ id: "ses_1", cwd: box.cwd, transcript: file });
   session.prompt("Fix the login redirect loop");
   session.edit("src/login.ts", 120_000);
   const [path, options] = [session.transcript, { cwd: box.cwd, env: box.env }];

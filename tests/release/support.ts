@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { madeUpSession } from "../../src/hosts/claude-code/made-up.ts";
+import { syntheticSession } from "../../src/hosts/claude-code/synthetic.ts";
 
 export const SLOW = 600_000;
 /** The most that the CLI and every hook may take together. Only Linux x64 has been measured. */
@@ -20,7 +20,7 @@ export function wiredCommand(box, event) {
 
 /** The main job: takes a session through a compaction with the hooks as they are wired, and returns the resumption. */
 export function resumeThroughWiring(box) {
-  const session = madeUpSession({ id: "s1", cwd: box.cwd, transcript: join(box.home, "s1.jsonl") });
+  const session = syntheticSession({ id: "s1", cwd: box.cwd, transcript: join(box.home, "s1.jsonl") });
   const fire = (event, hook, fields) =>
     box.run(wiredCommand(box, event), { input: JSON.stringify(session.payload(hook, fields)) });
   session.prompt("Fix the login redirect loop");

@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import { madeUpSession } from "../../src/hosts/claude-code/made-up.ts";
+import { syntheticSession } from "../../src/hosts/claude-code/synthetic.ts";
 
 /** A made-up Claude Code session in a sandbox, with its hooks one call away. The default model has a 200k window. */
 export function claudeSession(box, id = "s1", options = {}) {
   const transcript = join(box.home, ".claude", "projects", "project", `${id}.jsonl`);
-  const session = madeUpSession({ id, cwd: box.cwd, transcript, ...options });
+  const session = syntheticSession({ id, cwd: box.cwd, transcript, ...options });
   const fire = (hook, fields, runOptions) => box.hook(hook, session.payload(hook, fields), runOptions);
   return {
     ...session,

@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { detectHost } from "../../src/hosts/index.ts";
+import { detectHost } from "../../src/hosts/registry.ts";
 import { foldTranscript } from "../../src/session/snapshot/store.ts";
 import { scratchDir } from "./scratch.ts";
 

@@ -3,10 +3,11 @@ import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
-import { madeUpSession } from "../../src/hosts/claude-code/made-up.ts";
+import { syntheticSession } from "../../src/hosts/claude-code/synthetic.ts";
 import { transcript as reader } from "../../src/hosts/claude-code/transcript.ts";
-import { applyEntry, emptyFold } from "../../src/session/snapshot/fold.ts";
+import { applyEntry } from "../../src/session/snapshot/fold.ts";
 import { foldTranscript } from "../../src/session/snapshot/store.ts";
+import { FOLD } from "../../src/session/snapshot/stored.ts";
 
 const RUNS = { seed: 2, numRuns: 60 };
 const words = fc.constantFrom(
@@ -43,7 +44,7 @@ function withTranscript(steps, use) {
   try {
     const transcript = join(dir, "t.jsonl");
     writeFileSync(transcript, "");
-    const session = madeUpSession({ id: "s1", cwd: "/project", transcript });
+    const session = syntheticSession({ id: "s1", cwd: "/project", transcript });
     for (const play of steps) play(session);
     use(transcript);
   } finally {
@@ -64,7 +65,7 @@ test("a fold that is stored and carried on at any bytes equals a whole one", () 
   const holds = (steps, cuts) =>
     withTranscript(steps, (path) => {
       const [whole, bytes] = [foldTranscript(reader, path), readFileSync(path)];
-      let stored = { fold: emptyFold(), from: undefined };
+      let stored = { fold: FOLD.empty(), from: undefined };
       for (const share of [...cuts.toSorted((a, b) => a - b), 1000]) {
         writeFileSync(path, bytes.subarray(0, (bytes.length * share) / 1000));
         const { fold } = stored;

@@ -3,7 +3,7 @@ import { expect, test } from "bun:test";
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { claudeCode as host } from "../../src/hosts/claude-code/host.ts";
-import { madeUpSession } from "../../src/hosts/claude-code/made-up.ts";
+import { syntheticSession } from "../../src/hosts/claude-code/synthetic.ts";
 import { pipelineFor } from "../../src/runner/pipelines/index.ts";
 import { runFeatures } from "../../src/runner/run-hook.ts";
 import { openJournal } from "../../src/session/journal.ts";
@@ -12,7 +12,7 @@ import { scratchDir } from "../support/scratch.ts";
 async function livedIn(dir) {
   const env = { HOME: dir, TIDEMARK_MEMORY_ENABLED: "false", TIDEMARK_QUALITY_ENABLED: "false" };
   const transcript = join(dir, "s1.jsonl");
-  const session = madeUpSession({ id: "s1", cwd: dir, transcript });
+  const session = syntheticSession({ id: "s1", cwd: dir, transcript });
   async function fire(hook, fields) {
     const event = host.decode(hook, session.payload(hook, fields), env);
     const result = await runFeatures({ host, event, features: await pipelineFor(hook), env });
@@ -55,7 +55,7 @@ test("in a journal's summary or records, it is mended by the next compaction", a
     { k: "reported", reported: { model: 5, size: "x" } },
     { k: "compacted", number: "9" },
     { k: "workflow", workflow: { path: 5, level: "C9" } },
-    ...["fill", "delegate", "checkpoint", "claim", "count", "escalated"].map((k) => ({ k })),
+    ...["fill", "delegate", "checkpoint", "claim", "count", "set", "add", "escalated"].map((k) => ({ k })),
   ];
   for (const line of lines.map((each) => JSON.stringify(each)))
     await expectRecoveryFrom(line, () => appendFileSync(journal, `\n${line}\n`));

@@ -10,7 +10,7 @@ const record = fc.oneof(
   fc.constant({ k: "prompt" }),
   fc.nat(200_000).map((tokens) => ({ k: "fill", tokens, position: 1 })),
   fc.nat(5).map((number) => ({ k: "compacted", number, position: 1 })),
-  fc.constant({ k: "count", name: "calls", by: 1 }),
+  fc.constant({ k: "add", slice: "tools", values: { calls: 1 } }),
   fc.nat(4000).map((size) => ({ k: "note", type: "next", text: "x".repeat(size) })),
 );
 
@@ -25,7 +25,7 @@ test("the state read from the tail equals a replay of every record, with writers
     }
     const journal = openJournal(path);
     const replayed = stateFrom();
-    const all = journal.records("prompt", "fill", "compacted", "count", "note");
+    const all = journal.records("prompt", "fill", "compacted", "add", "note");
     for (const each of all) applyRecord(replayed, each);
     rmSync(dir, { recursive: true });
     expect(all).toHaveLength(steps.length);

@@ -2,14 +2,14 @@ import { describe, expect, test } from "bun:test";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { madeUpSession } from "../../src/hosts/opencode/made-up.ts";
+import { syntheticSession } from "../../src/hosts/opencode/synthetic.ts";
 import { transcript } from "../../src/hosts/opencode/transcript.ts";
 import { reportedIn, workingWindow } from "../../src/hosts/opencode/window.ts";
 import { foldTranscript } from "../../src/session/snapshot/store.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const open = (box, id = "ses_1", more = {}) =>
-  madeUpSession({ id, cwd: box.cwd, transcript: join(box.home, ".local/share/opencode/opencode.db"), ...more });
+  syntheticSession({ id, cwd: box.cwd, transcript: join(box.home, ".local/share/opencode/opencode.db"), ...more });
 const toolPart = (tool, status, input, more = {}) => ({ type: "tool", tool, state: { status, input, ...more } });
 const FINISHED = { role: "assistant", time: { completed: 1 } };
 

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { renameSync } from "node:fs";
 import { join } from "node:path";
+import { Home } from "../../src/workspace/home.ts";
 import {
   identifyProject,
   normaliseRemote,
@@ -21,8 +22,8 @@ test.each([
 
 test("a project keeps its names through worktrees and changes of remote, but not for the folder's next repository", () => {
   using box = sandbox();
-  const place = { home: box.state, root: box.cwd };
-  const visit = () => rememberProject(box.state, identifyProject(place));
+  const place = { home: new Home(box.state), root: box.cwd };
+  const visit = () => rememberProject(place.home, identifyProject(place));
   box.git("worktree", "add", "-q", join(box.dir, "side"));
   expect(projectKeys({ ...place, root: join(box.dir, "side") })).toEqual([box.cwd]);
   box.git("remote", "add", "origin", "git@example.com:a/api.git");

@@ -2,10 +2,10 @@ import { describe, expect, test } from "bun:test";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import * as claude from "../../src/hosts/claude-code/made-up.ts";
-import * as codex from "../../src/hosts/codex-cli/made-up.ts";
-import * as gemini from "../../src/hosts/gemini-cli/made-up.ts";
-import { detectHost, hostNamed } from "../../src/hosts/index.ts";
+import * as claude from "../../src/hosts/claude-code/synthetic.ts";
+import * as codex from "../../src/hosts/codex-cli/synthetic.ts";
+import * as gemini from "../../src/hosts/gemini-cli/synthetic.ts";
+import { detectHost, hostNamed } from "../../src/hosts/registry.ts";
 import { scratchDir } from "../support/scratch.ts";
 
 const LOOKALIKES = [
@@ -39,7 +39,7 @@ describe.each([
   ["claude-code", claude],
   ["codex-cli", codex],
   ["gemini-cli", gemini],
-])("%s", (name, { madeUpSession }) => {
+])("%s", (name, { syntheticSession }) => {
   const reader = hostNamed(name).transcript;
 
   function entriesOf(path, options) {
@@ -57,7 +57,7 @@ describe.each([
         using dir = scratchDir();
         const transcript = join(dir.path, "transcript.jsonl");
         let clock = 1_800_000_000_000;
-        const session = madeUpSession({ id: "s", cwd: "/p", transcript, now: () => clock++ });
+        const session = syntheticSession({ id: "s", cwd: "/p", transcript, now: () => clock++ });
         for (const [step, ...args] of script) session[step](...args);
         const records = readFileSync(transcript, "utf8").trimEnd().split("\n");
         writeFileSync(transcript, records.map((line) => `${LAYOUTS[layout](JSON.parse(line))}\n`).join(""));

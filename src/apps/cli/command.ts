@@ -1,5 +1,5 @@
 import type { ArgsDef, ParsedArgs } from "citty";
-import { HOST_NAMES } from "../../model/event.ts";
+import { HOST_NAMES } from "../../hosts/registry.ts";
 
 /** A command that does something. citty parses its arguments. */
 export interface Action<T extends ArgsDef = ArgsDef> {
@@ -10,8 +10,8 @@ export interface Action<T extends ArgsDef = ArgsDef> {
   variadic?: boolean;
   /** Options that may be given more than once. `valuesOf` has all their values. */
   repeatable?: string[];
-  /** Returns the exit status; none means 0. Throws a `UserError` for a fault that the user can mend. */
-  run(args: ParsedArgs<T>, valuesOf: (option: string) => string[]): Status | Promise<Status>;
+  /** Returns the exit status; none means 0. Throws a `UserError` for a fault that the user can fix. */
+  run(args: ParsedArgs<T>, valuesOf: (option: string) => string[], root: Command): Status | Promise<Status>;
 }
 
 // biome-ignore lint/suspicious/noConfusingVoidType: most commands return nothing

@@ -9,7 +9,7 @@ import { sortWords, UsageError, unknownWord, valuesOf } from "./words.ts";
 
 const USAGE_STATUS = 2;
 
-async function runAction(command: Action, words: string[], path: string[]): Promise<number> {
+async function runAction(root: Command, command: Action, words: string[], path: string[]): Promise<number> {
   const definitions = command.args ?? {};
   const { options, positionals } = sortWords(command, words, path);
   let args: Parameters<Action["run"]>[0];
@@ -21,20 +21,20 @@ async function runAction(command: Action, words: string[], path: string[]): Prom
   const extra = args._[Object.values(definitions).filter(({ type }) => type === "positional").length];
   if (extra !== undefined && !command.variadic)
     throw new UsageError(`unexpected argument "${extra}". Put text with spaces in quotes.`);
-  return (await command.run(args, (name) => valuesOf(options, name))) ?? 0;
+  return (await command.run(args, (name) => valuesOf(options, name), root)) ?? 0;
 }
 
-async function run(command: Command, words: string[], path: string[]): Promise<number> {
+async function run(root: Command, command: Command, words: string[], path: string[]): Promise<number> {
   const [first, ...rest] = words;
   if ("commands" in command && first !== undefined && !["--help", "-h"].includes(first)) {
-    if (first === "help") return run(command, [...rest, "--help"], path);
+    if (first === "help") return run(root, command, [...rest, "--help"], path);
     const load = Object.hasOwn(command.commands, first) ? command.commands[first] : undefined;
     if (!load) throw unknownWord("command", first, Object.keys(command.commands), path);
-    return run(await load(), rest, [...path, first]);
+    return run(root, await load(), rest, [...path, first]);
   }
   const options = words.includes("--") ? words.slice(0, words.indexOf("--")) : words;
   if (!("commands" in command) && !options.includes("--help") && !options.includes("-h"))
-    return runAction(command, words, path);
+    return runAction(root, command, words, path);
   print(...(await helpFor(command, path)));
   return 0;
 }
@@ -42,7 +42,7 @@ async function run(command: Command, words: string[], path: string[]): Promise<n
 /** Runs a command line and returns its exit status. */
 export async function dispatch(root: Command, words: string[]): Promise<number> {
   try {
-    return await run(root, words, ["tidemark"]);
+    return await run(root, root, words, ["tidemark"]);
   } catch (error) {
     // The reader, such as `head`, has seen enough.
     if (codeOf(error) === "EPIPE") return 0;

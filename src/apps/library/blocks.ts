@@ -1,4 +1,4 @@
-import { DEFAULT_HOST, hostNamed } from "../../hosts/index.ts";
+import { DEFAULT_HOST, hostNamed } from "../../hosts/registry.ts";
 import type { Block } from "../../model/blocks/block.ts";
 import { fitBlocks, joinBlocks } from "../../model/blocks/fit.ts";
 import type { HostName } from "../../model/event.ts";

@@ -1,5 +1,5 @@
 import type { Feature as RunnerFeature } from "../../features/feature.ts";
-import { DEFAULT_HOST, hostNamed } from "../../hosts/index.ts";
+import { DEFAULT_HOST, hostNamed } from "../../hosts/registry.ts";
 import { messageOf, UserError } from "../../lib/errors.ts";
 import { isObject, parseObject } from "../../lib/json.ts";
 import type { Block } from "../../model/blocks/block.ts";

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { detectHost, hostNamed } from "../../hosts/index.ts";
+import { detectHost, HOSTS, hostNamed } from "../../hosts/registry.ts";
 import { UserError } from "../../lib/errors.ts";
 import type { Env, HostName } from "../../model/event.ts";
 import type { Reading } from "../../session/fill.ts";
@@ -46,7 +46,7 @@ function open(transcript: string, { host: name, cwd = process.cwd(), env = proce
   const log = (message: string): never => {
     throw new UserError(message);
   };
-  return openSession({ workspace, hostNamed, deadline: Infinity, log }, host, "", path);
+  return openSession({ workspace, hosts: HOSTS, deadline: Infinity, log }, host, "", path);
 }
 
 /**

@@ -1,4 +1,4 @@
-import { DEFAULT_HOST, hostNamed } from "../../hosts/index.ts";
+import { DEFAULT_HOST, HOSTS, hostNamed } from "../../hosts/registry.ts";
 import { type Ticket, takeTicket } from "../../knowledge/memory/call-tickets.ts";
 import type { Json } from "../../lib/json.ts";
 import type { Env } from "../../model/event.ts";
@@ -25,8 +25,8 @@ export function callerFinder(dir: string, env: Env): (tool: string, input: Json)
     const ticket = takeTicket(workspace, tool, input, isOwn);
     last = ticket ?? last;
     const log = (message: string): void => writeLog(workspace.home, `mcp/${tool}`, message);
-    const scene = { workspace, hostNamed, log, deadline: Date.now() + CALL_BUDGET_MS };
-    const session = openSession(scene, hostNamed(last?.host ?? DEFAULT_HOST), last?.session ?? connection);
+    const runtime = { workspace, hosts: HOSTS, log, deadline: Date.now() + CALL_BUDGET_MS };
+    const session = openSession(runtime, hostNamed(last?.host ?? DEFAULT_HOST), last?.session ?? connection);
     return { ...session, subagent: ticket?.subagent ?? false, hooked: last !== undefined };
   };
 }

@@ -5,10 +5,12 @@ import { loadMemories } from "../../features/rules/memories.ts";
 import { searchMemories } from "../../knowledge/memory/queries.ts";
 import { recordShown } from "../../knowledge/memory/store/side-files.ts";
 import { withStore } from "../../knowledge/memory/store/store.ts";
+import { number } from "../../lib/shape.ts";
 import { countTokens, plural } from "../../lib/text.ts";
 import type { Block } from "../../model/blocks/block.ts";
 import { fitBlocks, joinBlocks } from "../../model/blocks/fit.ts";
 import { findEarlierWork } from "../../session/earlier.ts";
+import { slice } from "../../session/slices.ts";
 import type { Caller } from "./caller.ts";
 
 const START_TOKENS = 2000;
@@ -17,19 +19,17 @@ const LEAST_TOKENS = 40;
 const MAX_MATCHES = 200;
 const CARRY_ON = "Please carry on with what you have, or ask the user.";
 
-type Counter = "queries" | "starts" | "tokens";
-
+const SPENT = { queries: number, starts: number, tokens: number };
+const ALLOWANCE = slice("allowance", "session", SPENT);
 /** Subagents share an allowance of their own, so that they cannot use up their parent's. */
-function counterName({ subagent }: Caller, counter: Counter): string {
-  return `memory-${subagent ? "subagent-" : ""}${counter}`;
+const SUBAGENT_ALLOWANCE = slice("subagent-allowance", "session", SPENT);
+
+function used({ journal, subagent }: Caller, counter: keyof typeof SPENT): number {
+  return journal.get(subagent ? SUBAGENT_ALLOWANCE : ALLOWANCE)[counter];
 }
 
-function used(caller: Caller, counter: Counter): number {
-  return caller.journal.state.counts[counterName(caller, counter)] ?? 0;
-}
-
-function spend(caller: Caller, counter: Counter, by: number): void {
-  caller.journal.append({ k: "count", name: counterName(caller, counter), by });
+function spend({ journal, subagent }: Caller, counter: keyof typeof SPENT, by: number): void {
+  journal.add(subagent ? SUBAGENT_ALLOWANCE : ALLOWANCE, { [counter]: by });
 }
 
 function deliver(caller: Caller, blocks: Block[], tokens: number): string {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { acknowledge } from "../../features/tools/first-turn-lock.ts";
+import { acknowledge } from "../../features/tools/lock-state.ts";
 import { SCOPES } from "../../knowledge/memory/memory.ts";
 import { place } from "../../knowledge/memory/placement.ts";
 import { queueReport } from "../../knowledge/memory/propose.ts";
@@ -7,14 +7,18 @@ import { withStore } from "../../knowledge/memory/store/store.ts";
 import { formatHits, recall } from "../../knowledge/recall/search.ts";
 import { UserError } from "../../lib/errors.ts";
 import { excerpt } from "../../lib/excerpt.ts";
+import { number } from "../../lib/shape.ts";
 import { JOURNAL_VERSION } from "../../session/journal-state.ts";
 import { markRecent } from "../../session/recent.ts";
+import { slice } from "../../session/slices.ts";
 import type { Caller } from "./caller.ts";
 import { queryContext, startContext } from "./context.ts";
 
 const MAX_NOTE_LENGTH = 300;
 const MAX_PROPOSALS_A_SESSION = 20;
 const RECALL_HITS = 5;
+
+const PROPOSED = slice("proposed", "session", { rules: number });
 
 export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   description: string;
@@ -61,14 +65,14 @@ const memoryLearn = tool({
   run(caller, { text, quote, scope, language }) {
     requireMemory(caller);
     const { workspace, journal, hooked, host, id } = caller;
-    if ((journal.state.counts["memory-proposals"] ?? 0) >= MAX_PROPOSALS_A_SESSION)
+    if (journal.get(PROPOSED).rules >= MAX_PROPOSALS_A_SESSION)
       throw new UserError("This session has proposed enough rules for one review.");
     const origin = hooked ? { host: host.name, session: id } : { host: null, session: null };
     const { memory, isNew } = withStore(workspace, (store) => {
       const placement = place(store, { scope, language: scope && scope !== "language" ? undefined : language });
       return queueReport(store, { text, quote, ...placement, ...origin });
     });
-    if (isNew) journal.append({ k: "count", name: "memory-proposals", by: 1 });
+    if (isNew) journal.add(PROPOSED, { rules: 1 });
     if (memory?.status === "approved") return "That rule is already remembered.";
     if (memory?.status !== "pending") return "The user has turned that rule down before, so it was not proposed again.";
     return `${isNew ? "Proposed" : "Already proposed"}. It is pending until the user approves it with "tidemark memory review".`;

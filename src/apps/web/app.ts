@@ -3,13 +3,13 @@ import { ZodError } from "zod";
 import { messageOf, UserError } from "../../lib/errors.ts";
 import { parseObject } from "../../lib/json.ts";
 import { createSessionLister } from "../../ops/views/sessions.ts";
-import type { Scene } from "../../session/session.ts";
+import type { Runtime } from "../../session/session.ts";
 import { ICON, page, SCRIPT, STYLE } from "./page.ts";
 import { ROUTES } from "./routes.ts";
 
 export interface AppOptions {
   /** Called for each request, so that a change of config shows at once. */
-  scene(): Scene;
+  runtime(): Runtime;
   token: string;
   port(): number;
 }
@@ -68,7 +68,7 @@ export function createApp(options: AppOptions): Hono {
   app.get("/style.css", asset("text/css", STYLE));
   app.get("/icon.svg", asset("image/svg+xml", ICON));
   for (const { method, path, answer } of ROUTES)
-    app.on(method, path, async (c) => c.json(answer({ ...options.scene(), listSessions }, await inputOf(c))));
+    app.on(method, path, async (c) => c.json(answer({ ...options.runtime(), listSessions }, await inputOf(c))));
   app.notFound((c) => c.json({ error: "There is no such page." }, 404));
   app.onError((error, c) => {
     if (error instanceof ZodError)

@@ -1,6 +1,8 @@
 /** The dashboard's API. Each route's input is its path parameters together with its query or its JSON body. */
+
 import { basename } from "node:path";
 import { z } from "zod";
+import { HOST_NAMES, hostNamed } from "../../hosts/registry.ts";
 import { pastMatches, suggestGuard } from "../../knowledge/guards/offer.ts";
 import { editGuard, removeGuard } from "../../knowledge/guards/store.ts";
 import { forgetMemory } from "../../knowledge/memory/forget.ts";
@@ -11,12 +13,11 @@ import { getMemory } from "../../knowledge/memory/store/rows.ts";
 import { type Store, withStore } from "../../knowledge/memory/store/store.ts";
 import { recall } from "../../knowledge/recall/search.ts";
 import { VERSION } from "../../lib/version.ts";
-import { HOST_NAMES } from "../../model/event.ts";
 import { checkpointView, MAX_SESSIONS, type SessionLister } from "../../ops/views/sessions.ts";
-import { openSession, type Scene } from "../../session/session.ts";
+import { openSession, type Runtime } from "../../session/session.ts";
 import { rulesView } from "./rules.ts";
 
-export interface ApiContext extends Scene {
+export interface ApiContext extends Runtime {
   listSessions: SessionLister;
 }
 
@@ -68,7 +69,7 @@ export const ROUTES: Route[] = [
     "GET",
     "/sessions/:host/:session/checkpoints/:id",
     { host: z.enum(HOST_NAMES), session: text, id: z.string().regex(/^cx-\d{3,9}$/) },
-    (context, { host, session, id }) => checkpointView(openSession(context, context.hostNamed(host), session), id),
+    (context, { host, session, id }) => checkpointView(openSession(context, hostNamed(host), session), id),
   ),
   route(
     "GET",

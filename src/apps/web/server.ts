@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { messageOf, UserError } from "../../lib/errors.ts";
-import type { Scene } from "../../session/session.ts";
+import type { Runtime } from "../../session/session.ts";
 import { createApp } from "./app.ts";
 
 const LOOPBACK = "127.0.0.1";
@@ -9,10 +9,10 @@ const MAX_BODY_BYTES = 256 * 1024;
 const IDLE_SECONDS = 120;
 
 /** Returns the address, token included. Port 0 takes any free one. */
-export function serveDashboard(scene: () => Scene, port: number): string {
+export function serveDashboard(runtime: () => Runtime, port: number): string {
   const token = Buffer.from(crypto.getRandomValues(new Uint8Array(24))).toString("base64url");
   let bound = port;
-  const { fetch } = createApp({ scene, token, port: () => bound });
+  const { fetch } = createApp({ runtime, token, port: () => bound });
   try {
     const limits = { maxRequestBodySize: MAX_BODY_BYTES, idleTimeout: IDLE_SECONDS };
     bound = Bun.serve({ hostname: LOOPBACK, port, development: false, ...limits, fetch }).port ?? port;

@@ -2,7 +2,7 @@ import { gitState } from "../../lib/git.ts";
 import { type CheckpointFile, writeCheckpoint } from "../../session/checkpoints.ts";
 import { nextCompaction } from "../../session/compaction.ts";
 import type { Reading } from "../../session/fill.ts";
-import { mendJournal } from "../../session/mend.ts";
+import { repairJournal } from "../../session/repair.ts";
 import type { Session } from "../../session/session.ts";
 import { loadSnapshot } from "../../session/snapshot/store.ts";
 import { transcriptEnd } from "../../session/transcripts.ts";
@@ -16,7 +16,7 @@ export async function saveCheckpoint(
   announced = false,
 ): Promise<CheckpointFile> {
   const { workspace, host, journal } = session;
-  mendJournal(session);
+  repairJournal(session);
   const position = transcriptEnd(session);
   const snapshot = loadSnapshot(session);
   const compaction = nextCompaction(session);

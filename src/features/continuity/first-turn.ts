@@ -4,8 +4,9 @@ import { findEarlierWork, type PastSession } from "../../session/earlier.ts";
 import { openTodos } from "../../session/snapshot/snapshot.ts";
 import type { Feature, HookContext } from "../feature.ts";
 import { withinBytes } from "../notes.ts";
-import { armLock } from "../tools/first-turn-lock.ts";
+import { LOCK } from "../tools/lock-state.ts";
 import { activeWorkflow } from "../track/workflow.ts";
+import { BRIEFING } from "./briefing/given.ts";
 import { fileTexts } from "./briefing/items.ts";
 import { workflowTitle } from "./briefing/workflow.ts";
 
@@ -32,9 +33,10 @@ function pointer({ snapshot, session }: PastSession, briefed: boolean): string[]
   ];
 }
 
-function isFreshConversation({ journal: { state }, tail }: HookContext): boolean {
+function isFreshConversation({ journal, tail }: HookContext): boolean {
+  const { state } = journal;
   if (state.source === undefined) return tail()?.usage === undefined && state.cycle === 0;
-  return state.source === "startup" || (state.source === "clear" && state.counts.briefed !== undefined);
+  return state.source === "startup" || (state.source === "clear" && journal.get(BRIEFING).given);
 }
 
 /** Beside a session's first prompt, when there is earlier work. The prompt itself is never touched. */
@@ -55,7 +57,7 @@ export const firstTurn: Feature = {
         "Writes and commands are locked until you state your intent with acknowledge_context (or `tidemark ack`).",
       workflow &&
         `${withinBytes(workflowTitle(workflow), 260)} is unfinished; its resumption section has the next step.`,
-      ...(last ? pointer(last, journal.state.counts.briefed !== undefined) : []),
+      ...(last ? pointer(last, journal.get(BRIEFING).given) : []),
       role && clip(role, 240),
       "To recall more: session_recall searches past sessions, memory_context the remembered rules.",
     );
@@ -65,7 +67,7 @@ export const firstTurn: Feature = {
         budget: 200,
         reason: "the first prompt, with earlier work in this worktree",
         sections: [section],
-        delivered: () => void (locks && armLock(context)),
+        delivered: () => void (locks && journal.set(LOCK, { armed: true })),
       },
     };
   },

@@ -7,6 +7,7 @@ import type { Snapshot } from "../../session/snapshot/snapshot.ts";
 import { loadSnapshot, offerInheritance } from "../../session/snapshot/store.ts";
 import type { Feature, HookContext, Outcome } from "../feature.ts";
 import { activeWorkflow } from "../track/workflow.ts";
+import { BRIEFING } from "./briefing/given.ts";
 import { provenance } from "./briefing/provenance.ts";
 import { stateSections } from "./briefing/state.ts";
 import { workflowSections } from "./briefing/workflow.ts";
@@ -87,7 +88,7 @@ export function handoverBlock(past: PastSession): Promise<Block> {
 }
 
 function markBriefed(context: HookContext, earlier: Snapshot): void {
-  context.journal.append({ k: "count", name: "briefed", by: 1 });
+  context.journal.set(BRIEFING, { given: true });
   offerInheritance(context, earlier);
 }
 

@@ -16,9 +16,9 @@ export async function loadMemories(workspace: Workspace): Promise<Block | undefi
     const block = readMemoriesBlock(workspace);
     if (block !== "outdated") return block;
   } catch (error) {
-    if (!isDamage(error) || workspace.readOnly) throw error;
+    if (!isDamage(error) || workspace.home.readOnly) throw error;
   }
-  if (workspace.readOnly) return undefined;
+  if (workspace.home.readOnly) return undefined;
   const { withStore } = await import("../../knowledge/memory/store/store.ts");
   return withStore(workspace, (store) => memoriesBlock(store.db, store.shelves()), { busyMs: REPAIR_WAIT_MS });
 }

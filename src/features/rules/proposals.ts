@@ -26,8 +26,8 @@ async function propose(sessions: Session[], deadline: number): Promise<void> {
 export const proposeAtEnd: Feature = {
   name: "proposals",
   async run(context) {
-    const { config, readOnly } = context.workspace;
-    if (config["memory.enabled"] && !readOnly) await propose([context], context.deadline);
+    const { config, home } = context.workspace;
+    if (config["memory.enabled"] && !home.readOnly) await propose([context], context.deadline);
     return undefined;
   },
 };
@@ -38,13 +38,13 @@ export const catchUpOnProposals: Feature = {
   async run(context) {
     const { workspace } = context;
     if (!workspace.config["memory.enabled"] || context.start === "compact") return undefined;
-    if (!workspace.readOnly) {
+    if (!workspace.home.readOnly) {
       const resumed = context.start === "resume" ? [context] : [];
       await propose([...resumed, ...neighboursOf(context, context)], context.deadline);
     }
     const count = readPendingCount(workspace);
     const notices = [
-      !workspace.readOnly && takeDamageNotice(workspace.home),
+      takeDamageNotice(workspace.home),
       count > 0 &&
         `${plural(count, "proposed memory waits", "proposed memories wait")} for you: run "tidemark memory review".`,
     ].filter(Boolean);

@@ -6,7 +6,7 @@ import { lines } from "../../model/blocks/block.ts";
 import { higherLevel } from "../../model/criticality.ts";
 import type { ToolCall } from "../../model/event.ts";
 import { followLinks, readCall } from "../../shell/call.ts";
-import { userHome } from "../../workspace/workspace.ts";
+import { userHome } from "../../workspace/home.ts";
 import type { HookContext, Outcome } from "../feature.ts";
 import { canNote, withinBytes } from "../notes.ts";
 

@@ -1,4 +1,4 @@
-import type { Decision } from "../../knowledge/guards/decide.ts";
+import type { GuardDecision } from "../../knowledge/guards/decide.ts";
 import type { Hit } from "../../knowledge/guards/lookup.ts";
 import { countFiring } from "../../knowledge/guards/tally.ts";
 import { messageOf } from "../../lib/errors.ts";
@@ -28,7 +28,7 @@ function guardBlock(context: HookContext, hits: Hit[]): Block {
   return { tag: "guard", budget: BUDGET, reason, sections: [lines(...texts)], delivered };
 }
 
-export function guardOutcome(context: HookContext, { hits, refusal, problems }: Decision): Outcome | undefined {
+export function guardOutcome(context: HookContext, { hits, refusal, problems }: GuardDecision): Outcome | undefined {
   if (refusal && context.event.kind === "pre-tool") return { refusal: guardBlock(context, [refusal]) };
   if (!canNote(context)) return undefined;
   const warnings = hits.filter(({ guard }) => guard.action === "warn").slice(0, 3);

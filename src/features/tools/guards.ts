@@ -1,8 +1,10 @@
 import { decide } from "../../knowledge/guards/decide.ts";
+import { flag } from "../../lib/shape.ts";
+import { slice } from "../../session/slices.ts";
 import type { Feature } from "../feature.ts";
 
-/** Counts warnings that had to wait for the call's result. Until there is one, post-tool need not look at guards. */
-const DEFERRED = "deferred-warnings";
+/** Set once a warning had to wait for its call's result. Until then, the post-tool hook need not look at guards. */
+const GUARDS = slice("guards", "session", { warnsAfterCall: flag });
 
 /** Refuses a command or a write that a guard names, or warns about it. */
 export const guards: Feature = {
@@ -11,12 +13,12 @@ export const guards: Feature = {
   personal: true,
   run(context) {
     const { event, host, journal, workspace, deadline } = context;
-    if (!event.tool || (event.kind === "post-tool" && !journal.state.counts[DEFERRED])) return undefined;
+    if (!event.tool || (event.kind === "post-tool" && !journal.get(GUARDS).warnsAfterCall)) return undefined;
     const decision = decide(workspace, event.tool, event.cwd, deadline);
     if (decision.hits.length + decision.problems.length === 0) return undefined;
 
     if (!decision.refusal && event.kind === "pre-tool" && host.traits.mutePreTool)
-      journal.append({ k: "count", name: DEFERRED, by: 1 });
+      journal.set(GUARDS, { warnsAfterCall: true });
     return import("./guard-outcome.ts").then(({ guardOutcome }) => guardOutcome(context, decision));
   },
 };

@@ -5,15 +5,16 @@ import { lines } from "../../model/blocks/block.ts";
 import { isAck, readCall } from "../../shell/call.ts";
 import { singleQuoted } from "../../shell/parse.ts";
 import { isReadOnly } from "../../shell/read-only.ts";
-import { userHome, type Workspace } from "../../workspace/workspace.ts";
+import { userHome } from "../../workspace/home.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import type { HookContext, Outcome } from "../feature.ts";
-import { acknowledge, MAX_LOCK_REFUSALS } from "./first-turn-lock.ts";
+import { acknowledge, LOCK, MAX_LOCK_REFUSALS } from "./lock-state.ts";
 
 /** The CLI as the agent's shell can start it, on PATH or not. */
 function cliCommand({ env, home }: Workspace): string {
   const name = process.platform === "win32" ? "tidemark.exe" : "tidemark";
   const holdsIt = (folder: string): boolean => folder !== "" && statOf(join(folder, name))?.isFile() === true;
-  const folder = [dirname(process.execPath), join(home, "bin")].find(holdsIt);
+  const folder = [dirname(process.execPath), home.path("bin")].find(holdsIt);
   if (!folder || (env.PATH ?? "").split(delimiter).some(holdsIt)) return "tidemark";
   const path = join(folder, name);
   return /^[\w/.:@+-]+$/.test(path) ? path : singleQuoted(path);
@@ -30,13 +31,13 @@ export function judgeLockedCall(context: HookContext): Outcome | undefined {
   if (tool.kind === "shell" && isReadOnly(call)) {
     const ack = call.commands.find(isAck);
     if (!ack) return undefined;
-    // Tells the command, which is about to run and knows no session, that it has been heard.
-    journal.append({ k: "count", name: "ack-commands", by: 1 });
+    // The command knows no session when it runs, and must not open the lock of another one.
+    journal.add(LOCK, { ackCommands: 1 });
     return { notice: acknowledge(context, ack.args.slice(1).join(" ")) };
   }
   // A refusal that cannot be counted would never lead to the release.
-  if (!journal.append({ k: "count", name: "lock-refusals", by: 1 }) && !workspace.readOnly) return undefined;
-  const released = (journal.state.counts["lock-refusals"] ?? 0) >= MAX_LOCK_REFUSALS;
+  if (!journal.add(LOCK, { refusals: 1 }) && !workspace.home.readOnly) return undefined;
+  const released = journal.get(LOCK).refusals >= MAX_LOCK_REFUSALS;
   const section = lines(
     "Refused: first acknowledge your briefing by stating what you intend to do, then try again.",
     `Call the acknowledge_context tool, or run this on its own: ${cliCommand(workspace)} ack "your intent"`,

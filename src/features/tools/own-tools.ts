@@ -5,7 +5,7 @@ export const ownTools: Feature = {
   name: "own-tools",
   forSubagents: true,
   async run({ event: { tool, subagent = false, pid }, workspace, host, id }) {
-    if (tool?.kind !== "own" || workspace.readOnly || id === "") return undefined;
+    if (tool?.kind !== "own" || id === "") return undefined;
     const { leaveTicket } = await import("../../knowledge/memory/call-tickets.ts");
     leaveTicket(workspace, tool.name, tool.input, { host: host.name, session: id, subagent, pid });
     return undefined;

@@ -1,14 +1,14 @@
-import { pathWithin, statOf } from "../../lib/files.ts";
+import { canonicalPath, pathWithin, statOf } from "../../lib/files.ts";
 import { ago, fingerprint, MINUTE } from "../../lib/text.ts";
 import { lines } from "../../model/blocks/block.ts";
 import type { ToolCall } from "../../model/event.ts";
-import type { WorkflowMark } from "../../session/journal-state.ts";
+import type { FollowedWorkflow } from "../../session/journal-state.ts";
 import { readCall } from "../../shell/call.ts";
 import { loadWorkflow } from "../../workflow/active.ts";
 import { rememberWorkflow } from "../../workflow/locate.ts";
 import { latestTimeOf } from "../../workflow/values.ts";
 import { isWorkflowFile } from "../../workflow/workflow.ts";
-import { canonicalPath, userHome } from "../../workspace/workspace.ts";
+import { userHome } from "../../workspace/home.ts";
 import type { HookContext, Outcome } from "../feature.ts";
 import { withinBytes } from "../notes.ts";
 import { markOf, recordMark } from "./workflow.ts";
@@ -39,7 +39,11 @@ export async function afterWorkflowWrite(context: HookContext, tool: ToolCall): 
 }
 
 /** Between compactions, a move is mentioned once for each stamp, and a missing or old stamp once for each file. */
-function newFault({ journal, workspace }: HookContext, now: WorkflowMark, before?: WorkflowMark): string | undefined {
+function newFault(
+  { journal, workspace }: HookContext,
+  now: FollowedWorkflow,
+  before?: FollowedWorkflow,
+): string | undefined {
   const { path, progress, updatedAt } = now;
   const claim = (what: string): boolean => journal.claim(`stale-${fingerprint(`${path} ${what}`)}`, "cycle");
   const time = updatedAt === undefined ? undefined : latestTimeOf(updatedAt);

@@ -1,4 +1,4 @@
-import type { WorkflowMark } from "../../session/journal-state.ts";
+import type { FollowedWorkflow } from "../../session/journal-state.ts";
 import type { Session } from "../../session/session.ts";
 import { type ActiveWorkflow, type Search, searchWorkflow } from "../../workflow/active.ts";
 import { resumptionStamp, type Workflow } from "../../workflow/workflow.ts";
@@ -23,12 +23,12 @@ export async function activeWorkflow(session: Session): Promise<ActiveWorkflow |
   return (await searchFor(session)).active;
 }
 
-export function markOf(path: string, workflow: Workflow, touched: boolean): WorkflowMark {
+export function markOf(path: string, workflow: Workflow, touched: boolean): FollowedWorkflow {
   const level = workflow.finished ? undefined : (workflow.criticality ?? undefined);
   return { path, touched, level, progress: workflow.progress, updatedAt: resumptionStamp(workflow) ?? undefined };
 }
 
-export function recordMark({ journal }: Session, mark: WorkflowMark): void {
+export function recordMark({ journal }: Session, mark: FollowedWorkflow): void {
   if (JSON.stringify(mark) !== JSON.stringify(journal.state.workflow))
     journal.append({ k: "workflow", workflow: mark });
 }

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { peekText, readText } from "../../lib/files.ts";
 import { asArray, asObject, asString, type Json, parseObject } from "../../lib/json.ts";
 import { programName } from "../../shell/parse.ts";
-import { userHome } from "../../workspace/workspace.ts";
+import { userHome } from "../../workspace/home.ts";
 import { addHandlers, ownHandlers, removeHandlers } from "../shared/hook-settings.ts";
 import {
   HOOK_TIMEOUT,

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Env } from "../../model/event.ts";
-import { userHome } from "../../workspace/workspace.ts";
+import { userHome } from "../../workspace/home.ts";
 
 export function configDir(env: Env): string {
   return env.CLAUDE_CONFIG_DIR || join(userHome(env), ".claude");

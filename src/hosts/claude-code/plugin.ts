@@ -1,9 +1,10 @@
 /** Where tidemark is both a plugin and in the settings, the plugin stands down, so that nothing is said twice. */
+
 import { basename, isAbsolute, join } from "node:path";
-import { peekText, statOf } from "../../lib/files.ts";
+import { canonicalPath, peekText, statOf } from "../../lib/files.ts";
 import { asArray, asObject, asString, type Json, parseObject } from "../../lib/json.ts";
 import type { Env, HookEvent } from "../../model/event.ts";
-import { canonicalPath, userHome } from "../../workspace/workspace.ts";
+import { userHome } from "../../workspace/home.ts";
 import { settingsFiles } from "./paths.ts";
 
 /** A hook's own binary, or the CLI as a hook, in a shell line or in a program and its arguments. */

@@ -7,7 +7,7 @@ import { asArray, asObject, asString, type Json, parseObject } from "../../lib/j
 import type { ToolCall } from "../../model/event.ts";
 import type { Entry } from "../../model/transcript.ts";
 import { scalarText, textOf } from "../shared/payload.ts";
-import { exitCodeOf, type Outcome, outcomeOf } from "./outputs.ts";
+import { type CommandResult, exitCodeOf, outcomeOf } from "./outputs.ts";
 import { scriptCalls } from "./script.ts";
 import { commandText, patchCall, toolCall } from "./tools.ts";
 
@@ -113,7 +113,7 @@ function scriptResults(script: string, output: unknown, state: Json): Entry[] {
 function endCall(
   state: Json,
   { id, kind, process: polled }: OpenCall,
-  { output, exitCode, process }: Outcome,
+  { output, exitCode, process }: CommandResult,
 ): Entry[] {
   if (kind === "poll") {
     const ended: Entry = { kind: "result", id, ok: true, output: "" };
@@ -138,7 +138,7 @@ function choicesIn(text: string): Entry[] {
   }));
 }
 
-function ranEntries(run: Json, state: Json, tool: ToolCall, result: Outcome & { ok: boolean }): Entry[] {
+function ranEntries(run: Json, state: Json, tool: ToolCall, result: CommandResult & { ok: boolean }): Entry[] {
   const id = asString(run.call_id) ?? asString(run.id) ?? "";
   const ended: Entry = { kind: "result", id, ...result };
   if (close(state, id)) return [ended];

@@ -1,7 +1,7 @@
 import { asObject, asString, type Json, parseObject } from "../../lib/json.ts";
 import { scalarText } from "../shared/payload.ts";
 
-export interface Outcome {
+export interface CommandResult {
   output: string;
   exitCode?: number;
   /** The command is still running, under this id. */
@@ -13,7 +13,7 @@ export function exitCodeOf(value: unknown): number | undefined {
 }
 
 /** A command's result in code mode. */
-function scriptedOutcome({ output, exit_code, session_id }: Json): Outcome | undefined {
+function scriptedOutcome({ output, exit_code, session_id }: Json): CommandResult | undefined {
   if (exit_code === undefined && session_id === undefined) return undefined;
   const exitCode = exitCodeOf(exit_code);
   return {
@@ -24,7 +24,7 @@ function scriptedOutcome({ output, exit_code, session_id }: Json): Outcome | und
 }
 
 /** What the model was told of a command or a patch: JSON in early versions, later some lines of header and then the output. */
-export function outcomeOf(text: string): Outcome {
+export function outcomeOf(text: string): CommandResult {
   const wrapped = text.startsWith("{") ? parseObject(text) : undefined;
   if (wrapped)
     return (

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { asCount, asObject, asString, isObject, type Json, parseObject } from "../../lib/json.ts";
 import type { LineVisitor } from "../../lib/lines.ts";
 import type { Entry, Usage } from "../../model/transcript.ts";
-import { type Fill, type FillLine, headOf, jsonlReader, transcriptsUnder } from "../shared/jsonl.ts";
+import { type FillLine, headOf, jsonlReader, type LineFill, transcriptsUnder } from "../shared/jsonl.ts";
 import { textOf } from "../shared/payload.ts";
 import { callEntries, changeEntries, commandEntries, outputEntries } from "./calls.ts";
 import { answerEntries, mayHoldReport, promptEntries, reportEntries } from "./messages.ts";
@@ -52,7 +52,7 @@ function windowIn(payload: Json): number | undefined {
   return asCount(asObject(payload.info).model_context_window ?? payload.model_context_window) || undefined;
 }
 
-function fill(line: Buffer): Fill | undefined {
+function fill(line: Buffer): LineFill | undefined {
   const record = parseIf(line, FILL_KINDS);
   return record?.type === "compacted" ? "compacted" : record && usageOf(record);
 }

@@ -1,11 +1,11 @@
 /** Reads what the user has let Codex run. Nothing here writes: that trust is theirs to give. */
+
 import { createHash } from "node:crypto";
 import { dirname, join } from "node:path";
-import { readText } from "../../lib/files.ts";
+import { canonicalPath, readText } from "../../lib/files.ts";
 import { gitDirs } from "../../lib/git.ts";
 import { asObject, type Json } from "../../lib/json.ts";
 import { parseToml } from "../../lib/toml.ts";
-import { canonicalPath } from "../../workspace/workspace.ts";
 import type { OwnHandler } from "../shared/hook-settings.ts";
 import type { InstallPlace } from "../shared/installer.ts";
 import { configFiles } from "./paths.ts";

@@ -1,7 +1,8 @@
 /** The records of a chat: a header, messages, and updates whose one key starts with `$`. */
+
 import { asArray, asObject, asString, type Json } from "../../lib/json.ts";
 import type { Entry } from "../../model/transcript.ts";
-import type { Fill } from "../shared/jsonl.ts";
+import type { LineFill } from "../shared/jsonl.ts";
 import { scalarText, textOf } from "../shared/payload.ts";
 import { replyEntries, usageOf } from "./replies.ts";
 import { folderIn, typedText } from "./user-text.ts";
@@ -15,7 +16,7 @@ function marksCompression(message: Json): boolean {
   return !message.tokens && !message.model && textOf(message.content) === AFTER_SUMMARY;
 }
 
-export function fillOf(record: Json): Fill | undefined {
+export function fillOf(record: Json): LineFill | undefined {
   if (record.type !== "gemini") return undefined;
   return marksCompression(record) ? "compacted" : usageOf(record);
 }

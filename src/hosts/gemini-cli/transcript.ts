@@ -3,7 +3,7 @@ import { readText } from "../../lib/files.ts";
 import { asArray, asObject, type Json, parseObject } from "../../lib/json.ts";
 import type { LineVisitor } from "../../lib/lines.ts";
 import type { Entry, Tail, TranscriptReader } from "../../model/transcript.ts";
-import { type Fill, type FillLine, jsonlReader, statTranscript, transcriptsUnder } from "../shared/jsonl.ts";
+import { type FillLine, jsonlReader, type LineFill, statTranscript, transcriptsUnder } from "../shared/jsonl.ts";
 import { configDir } from "./paths.ts";
 import { AFTER_SUMMARY, fillOf, recordEntries } from "./records.ts";
 
@@ -44,7 +44,7 @@ function entries(line: Buffer, state: Json, want: string, peek: () => string): E
   return record ? recordEntries(record, state, peek) : [];
 }
 
-function fill(line: Buffer): Fill | undefined {
+function fill(line: Buffer): LineFill | undefined {
   const start = startOf(line);
   if (start.startsWith('{"$') || (MESSAGE_START.exec(start)?.[3] ?? "gemini") !== "gemini") return undefined;
   const record = parseObject(line);

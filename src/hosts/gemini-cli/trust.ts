@@ -1,8 +1,8 @@
 /** Reads what the user has let Gemini CLI run. Nothing here writes: that trust is theirs to give. */
+
 import { dirname, join } from "node:path";
-import { pathWithin, readText } from "../../lib/files.ts";
+import { canonicalPath, pathWithin, readText } from "../../lib/files.ts";
 import { asArray, asObject, type Json } from "../../lib/json.ts";
-import { canonicalPath } from "../../workspace/workspace.ts";
 import type { OwnHandler } from "../shared/hook-settings.ts";
 import type { InstallPlace } from "../shared/installer.ts";
 import { parseSettings } from "../shared/json-settings.ts";

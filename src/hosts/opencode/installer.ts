@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { readText, statOf } from "../../lib/files.ts";
 import { asArray, type Json, parseObject } from "../../lib/json.ts";
 import type { Env } from "../../model/event.ts";
-import { userHome } from "../../workspace/workspace.ts";
+import { userHome } from "../../workspace/home.ts";
 import { type Installer, type InstallPlace, type SettingsFile, WIRED_HOOKS, type Wiring } from "../shared/installer.ts";
 import { samplePayloads } from "../shared/samples.ts";
 import { EVENTS, opencode } from "./host.ts";

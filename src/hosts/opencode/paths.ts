@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import type { Env } from "../../model/event.ts";
-import { userHome } from "../../workspace/workspace.ts";
+import { userHome } from "../../workspace/home.ts";
 
 export function configDir(env: Env): string {
   return join(env.XDG_CONFIG_HOME || join(userHome(env), ".config"), "opencode");

@@ -9,11 +9,11 @@ import type { Entry, ReadOptions, TranscriptReader, TranscriptRef, Usage } from 
 const MAX_TAIL_BYTES = 32 * 1024 * 1024;
 const PEEK_BYTES = 256;
 
-export type Fill = Usage | "compacted";
+export type LineFill = Usage | "compacted";
 
 /** A line that tells the fill. */
 export interface FillLine {
-  fill: Fill;
+  fill: LineFill;
   position: number;
   line: Buffer;
 }
@@ -26,10 +26,10 @@ export interface JsonlFormat {
    */
   entries(line: Buffer, state: Json, want: NonNullable<ReadOptions["want"]>, peek: () => string): Entry[];
   /** What this line says of the fill, read with no knowledge of the lines before it. */
-  fill(line: Buffer): Fill | undefined;
+  fill(line: Buffer): LineFill | undefined;
   /**
    * For when the last such line is not the whole answer. The visitor gets the lines before it, last first,
-   * mends `found`, and returns true once it has seen enough.
+   * corrects `found`, and returns true once it has seen enough.
    */
   lookBack?(found: FillLine): LineVisitor<boolean> | undefined;
   recognises(path: string, head: string): boolean;

@@ -1,9 +1,9 @@
 /** The parts of a hook's payload, and of a tool call, that several agents spell alike. */
+
 import { resolve } from "node:path";
 import { asArray, asObject, asString, type Json } from "../../lib/json.ts";
-import type { HookEvent, HookName, Reply, StartSource, Todo } from "../../model/event.ts";
-
-const START_SOURCES: StartSource[] = ["startup", "resume", "clear", "fork", "compact"];
+import type { HookEvent, HookName, Reply, Todo } from "../../model/event.ts";
+import { START_SOURCES } from "../../model/event.ts";
 
 /** What each agent tells in a way of its own. */
 export type EventDetails = Pick<
@@ -69,7 +69,7 @@ export function textOf(content: unknown): string {
     .join("\n");
 }
 
-/** What every made-up payload has: the counterpart of `commonEvent`. */
+/** What every synthetic payload has: the counterpart of `commonEvent`. */
 export function commonPayload(hostEvent: string | undefined, id: string, transcript: string, cwd: string): Json {
   return { session_id: id, transcript_path: transcript, cwd, hook_event_name: hostEvent };
 }

@@ -1,17 +1,18 @@
 /** Approving a memory and dropping a guard are the user's acts. This guard keeps the agent from doing them by the way. */
-import { join } from "node:path";
+
 import { pathWithin, statOf } from "../../lib/files.ts";
 import { matchesName } from "../../lib/glob.ts";
 import type { ToolCall } from "../../model/event.ts";
 import { type Call, followLinks, landingPath, readCall } from "../../shell/call.ts";
 import { resolveWord } from "../../shell/invocations.ts";
+import { Home } from "../../workspace/home.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Guard, guardsFile } from "./guard.ts";
 import type { Hit } from "./lookup.ts";
 import { matchGuard } from "./match.ts";
 
 const SETTINGS = ["enabled", "guards.builtin", "memory.auto_approve_threshold", "memory.reword_command"];
-const PERSONAL_FILES = ["guards.toml", "config.toml", "memory.db"];
+const PERSONAL_FILES = ["guards", "config", "memories"] as const;
 
 export function builtInGuard({ config }: Workspace): Guard {
   const commands = [
@@ -47,7 +48,8 @@ export function builtInHit(workspace: Workspace, tool: ToolCall, given: Call): H
   if (line.includes("AUTO_APPROVE_THRESHOLD=") && call.commands.some(({ program }) => program === "tidemark"))
     return { guard, kind: "command", pattern: "tidemark", subject: "tidemark with automatic approval" };
 
-  const kept = PERSONAL_FILES.map((name) => join(landingPath(workspace.home), name));
+  const home = new Home(landingPath(workspace.home.dir));
+  const kept = PERSONAL_FILES.map((place) => home.path(place));
   const team = guardsFile(workspace, "team");
   // An edit tool may change the team's file: that shows in the diff, and is how a user asks for a new guard.
   if (tool.kind === "shell" && statOf(team)) kept.push(team);
@@ -66,6 +68,6 @@ export function builtInHit(workspace: Workspace, tool: ToolCall, given: Call): H
 }
 
 function withHomeSpeltOut(line: string, { home }: Workspace, { cwd, userHome }: Call): Call {
-  const command = line.replace(/\$TIDEMARK_HOME\b|\$\{TIDEMARK_HOME(?::-[^}]{0,200})?\}/g, () => home);
+  const command = line.replace(/\$TIDEMARK_HOME\b|\$\{TIDEMARK_HOME(?::-[^}]{0,200})?\}/g, () => home.dir);
   return readCall({ kind: "shell", command }, cwd, userHome);
 }

@@ -1,14 +1,15 @@
 import { statOf } from "../../lib/files.ts";
 import type { ToolCall } from "../../model/event.ts";
 import { isAck, readCall } from "../../shell/call.ts";
-import { userHome, type Workspace } from "../../workspace/workspace.ts";
+import { userHome } from "../../workspace/home.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import { builtInHit } from "./built-in.ts";
 import { guardScopes, guardsFile } from "./guard.ts";
 import { type Findings, findHits, type Hit } from "./lookup.ts";
 
 type Guarded = Extract<ToolCall, { kind: "shell" | "write" }>;
 
-export interface Decision extends Findings {
+export interface GuardDecision extends Findings {
   /** The hit that refuses the call; the others only warn. */
   refusal?: Hit;
 }
@@ -22,11 +23,11 @@ function mayConcernUs(tool: Guarded, cwd: string, home: string): boolean {
 }
 
 /** Built-in, then personal, then team: nothing in a repository is read until the user's own guards have had their say. */
-export function decide(workspace: Workspace, tool: ToolCall, cwd: string, deadline: number): Decision {
-  const decision: Decision = { hits: [], problems: [] };
+export function decide(workspace: Workspace, tool: ToolCall, cwd: string, deadline: number): GuardDecision {
+  const decision: GuardDecision = { hits: [], problems: [] };
   if (tool.kind !== "shell" && tool.kind !== "write") return decision;
   const { config, home, env } = workspace;
-  const builtIn = config["guards.builtin"] && mayConcernUs(tool, cwd, home);
+  const builtIn = config["guards.builtin"] && mayConcernUs(tool, cwd, home.dir);
   const files = guardScopes(workspace).flatMap((scope) => {
     const stats = scope === "personal" || config.enabled ? statOf(guardsFile(workspace, scope)) : undefined;
     return stats ? { scope, stats } : [];

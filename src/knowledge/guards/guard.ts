@@ -30,7 +30,7 @@ export interface Guard extends GuardDraft {
 }
 
 export function guardsFile({ home, root }: Workspace, scope: GuardScope): string {
-  return scope === "personal" ? join(home, "guards.toml") : join(root, ".tidemark", "guards.toml");
+  return scope === "personal" ? home.path("guards") : join(root, ".tidemark", "guards.toml");
 }
 
 /** The personal file first. In the user's home folder the two files are one. */

@@ -3,11 +3,12 @@ import { excerpt } from "../../lib/excerpt.ts";
 import { pathWithin, statOf } from "../../lib/files.ts";
 import type { HostName } from "../../model/event.ts";
 import type { Entry } from "../../model/transcript.ts";
-import type { Scene } from "../../session/session.ts";
+import type { Runtime } from "../../session/session.ts";
 import { listTranscripts } from "../../session/transcripts.ts";
 import { readCall } from "../../shell/call.ts";
+import { userHome } from "../../workspace/home.ts";
 import { projectKeys } from "../../workspace/project-identity.ts";
-import { findRoot, userHome, type Workspace } from "../../workspace/workspace.ts";
+import { findRoot, type Workspace } from "../../workspace/workspace.ts";
 import type { GuardDraft } from "./guard.ts";
 import { matchGuard } from "./match.ts";
 
@@ -23,12 +24,12 @@ const SEARCH_MS = 1500;
 const MAX_MATCHES = 500;
 
 /** What the guard would have caught in this project's sessions on every host, newest first, as far as time allows. */
-export function pastMatches(scene: Scene, draft: GuardDraft): PastMatch[] {
-  const { workspace } = scene;
-  const deadline = Math.min(scene.deadline, Date.now() + SEARCH_MS);
+export function pastMatches(runtime: Runtime, draft: GuardDraft): PastMatch[] {
+  const { workspace } = runtime;
+  const deadline = Math.min(runtime.deadline, Date.now() + SEARCH_MS);
   const roots = new Map<string, string | undefined>();
   const found = new Map<string, PastMatch>();
-  const newestFirst = listTranscripts({ ...scene, log: () => {} }).sort((a, b) => b.modified - a.modified);
+  const newestFirst = listTranscripts({ ...runtime, log: () => {} }).sort((a, b) => b.modified - a.modified);
   for (const { host, path } of newestFirst) {
     if (Date.now() >= deadline || found.size >= MAX_MATCHES) break;
     let cwd: string | undefined;
@@ -50,7 +51,7 @@ export function pastMatches(scene: Scene, draft: GuardDraft): PastMatch[] {
       if (!head.done && (cwd === undefined || roots.get(cwd)))
         host.transcript.read(path, visit, { from: head, deadline });
     } catch (error) {
-      scene.log(messageOf(error));
+      runtime.log(messageOf(error));
     }
   }
   return [...found.values()]

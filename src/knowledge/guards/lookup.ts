@@ -31,18 +31,17 @@ function digestOf(key: string): string {
 
 function candidates(workspace: Workspace, scope: GuardScope, stats: Stats, keys: Set<string>): Indexed {
   const path = guardsFile(workspace, scope);
-  const readOnly = workspace.readOnly || isStillChanging(stats);
-  const key = { home: workspace.home, subject: `${scope} ${path}`, stamp: stampOf(stats), readOnly };
+  const key = { subject: `${scope} ${path}`, stamp: stampOf(stats), unsettled: isStillChanging(stats) };
   let loaded: Indexed | undefined;
   const load = (): Indexed => {
-    loaded ??= cached({ ...key, name: "guards" }, () => {
+    loaded ??= cached(workspace.home, { ...key, name: "guards" }, () => {
       const { guards, problems } = readGuardFile(path, scope);
       const enabled = guards.filter((guard) => guard.enabled);
       return { entries: enabled.map((guard) => ({ guard, keys: keysOfGuard(guard) })), problems };
     });
     return loaded;
   };
-  const { digests, problems } = cached({ ...key, name: "guard-keys" }, () => ({
+  const { digests, problems } = cached(workspace.home, { ...key, name: "guard-keys" }, () => ({
     digests: [...new Set(load().entries.flatMap((entry) => entry.keys))].map(digestOf).join(""),
     problems: load().problems,
   }));

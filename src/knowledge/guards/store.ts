@@ -11,7 +11,6 @@ import { parseToml } from "../../lib/toml.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { builtInGuard } from "./built-in.ts";
 import { type GuardFile, guardFrom, nameFor, parseGuards, readGuardFile } from "./file.ts";
-import { withEditLock } from "./file-lock.ts";
 import { GUARDS_VERSION, type Guard, type GuardDraft, type GuardScope, guardScopes, guardsFile } from "./guard.ts";
 import { patchGuard } from "./patch.ts";
 import { clearTally, type Tally, tallyOf } from "./tally.ts";
@@ -163,10 +162,10 @@ type Change = (text: string, file: GuardFile) => { text: string; guards: Guard[]
 
 /** Saves only text that reads back as the guards that were meant. */
 function rewrite(workspace: Workspace, scope: GuardScope, change: Change): void {
-  if (workspace.readOnly) return;
+  if (workspace.home.readOnly) return;
   const path = guardsFile(workspace, scope);
   if (scope === "team") requireInside(workspace.root, path);
-  withEditLock(workspace.home, path, () => {
+  workspace.home.withEditLock(path, () => {
     const file = openForEdit(path, scope === "personal" ? 0o600 : 0o644);
     const before = file.text ?? `version = ${GUARDS_VERSION}\n`;
     const { version = GUARDS_VERSION } = parseToml(before, path);

@@ -31,7 +31,7 @@ const HARMLESS_END =
 
 type Target = Pick<GuardDraft, "commands" | "paths">;
 /** What a phrase names, and the text after it. */
-type Reading = [name: string, rest: string];
+type ParsedPhrase = [name: string, rest: string];
 
 export function suggestGuard(text: string): GuardDraft | undefined {
   if (text.length > MAX_RULE_LENGTH) return undefined;
@@ -72,7 +72,7 @@ function bannedBy(phrase: string, rule: string): Target {
 }
 
 /** Reads "a, b or c". Nothing, unless the sentence ends harmlessly after it. */
-function allOf(phrase: string, read: (text: string) => Reading | undefined): string[] {
+function allOf(phrase: string, read: (text: string) => ParsedPhrase | undefined): string[] {
   const names: string[] = [];
   let rest = phrase;
   for (let found = read(phrase); found; ) {
@@ -86,7 +86,7 @@ function allOf(phrase: string, read: (text: string) => Reading | undefined): str
   return HARMLESS_END.test(rest) ? names : [];
 }
 
-function commandAt(text: string, isRun = false): Reading | undefined {
+function commandAt(text: string, isRun = false): ParsedPhrase | undefined {
   const quoted = /^[`"']([^`"']+)[`"']/.exec(text);
   const words = (quoted?.[1] ?? /^[\w -]+/.exec(text)?.[0] ?? "").trim().split(" ");
   const program = words[0]?.toLowerCase() ?? "";
@@ -99,7 +99,7 @@ function commandAt(text: string, isRun = false): Reading | undefined {
   return [command, text.slice(quoted?.[0].length ?? command.length)];
 }
 
-function pathAt(text: string): Reading | undefined {
+function pathAt(text: string): ParsedPhrase | undefined {
   const found =
     /^(?:(?:any |the )?(?:files?|anything|code) (?:in|under|inside) )?(?:the |any )?(`?)([\w.*/~@-]*[\w*/])\1( (?:folder|directory|dir)\b| files?\b)?/i.exec(
       text,

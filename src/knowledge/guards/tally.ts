@@ -1,8 +1,7 @@
 /** How often each guard has fired: a byte appended to its own file, so that no count is lost and none needs reading. */
 import { appendFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { makePrivateDir, removeFile, statOf } from "../../lib/files.ts";
-import { fingerprint } from "../../lib/text.ts";
+import { dirname } from "node:path";
+import { makePrivateDir, statOf } from "../../lib/files.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Guard } from "./guard.ts";
 
@@ -14,11 +13,11 @@ export interface Tally {
 }
 
 function tallyFile({ home, root }: Workspace, { scope, id }: Guard, action: Guard["action"]): string {
-  return join(home, "guard-tallies", "v1", `${fingerprint(`${scope === "team" ? root : scope} ${id}`)}.${action}`);
+  return home.pathFor("guardTallies", `${scope === "team" ? root : scope} ${id}`, `.${action}`);
 }
 
 export function countFiring(workspace: Workspace, guard: Guard): void {
-  if (workspace.readOnly) return;
+  if (workspace.home.readOnly) return;
   const path = tallyFile(workspace, guard, guard.action);
   makePrivateDir(dirname(path));
   if (statOf(path)?.isFile() ?? true) appendFileSync(path, ".", { mode: 0o600 });
@@ -36,6 +35,6 @@ export function tallyOf(workspace: Workspace, guard: Guard): Tally {
 }
 
 export function clearTally(workspace: Workspace, guard: Guard): void {
-  removeFile(tallyFile(workspace, guard, "refuse"));
-  removeFile(tallyFile(workspace, guard, "warn"));
+  workspace.home.remove(tallyFile(workspace, guard, "refuse"));
+  workspace.home.remove(tallyFile(workspace, guard, "warn"));
 }

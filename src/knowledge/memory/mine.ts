@@ -48,7 +48,7 @@ function jobFor({ db }: Store, host: Host, ref: TranscriptRef): Job | undefined 
 
 /** Each rule is filed under the project that its session ran in. */
 export function mineTranscripts(store: Store, { hosts, progress, warn }: MineOptions): Mined {
-  const { env, readOnly } = store.workspace;
+  const { env, home } = store.workspace;
   const found = hosts.flatMap((host) => {
     try {
       return host.transcript.list(env).map((ref) => jobFor(store, host, ref));
@@ -66,7 +66,7 @@ export function mineTranscripts(store: Store, { hosts, progress, warn }: MineOpt
 
   function file({ sayings, bookmark: { cwd } }: Heard): void {
     if (sayings.length === 0) return;
-    const there = cwd === undefined ? store : (projects.get(cwd) ?? store.at(openWorkspace(cwd, env, { readOnly })));
+    const there = cwd === undefined ? store : (projects.get(cwd) ?? store.at(openWorkspace(cwd, env, home)));
     if (cwd !== undefined) projects.set(cwd, there);
     if (!there.workspace.config.enabled || !there.workspace.config["memory.enabled"]) return;
     // With no folder on record, a project's rule has no project to go to.

@@ -1,20 +1,17 @@
 /** How many proposals wait, kept beside the database for readers that may not open it. */
-import { join } from "node:path";
-import { peekText, removeFile, writeAtomic } from "../../lib/files.ts";
+
+import { peekText } from "../../lib/files.ts";
 import { asCount, asObject, parseObject } from "../../lib/json.ts";
+import type { Home } from "../../workspace/home.ts";
 import { projectKeys } from "../../workspace/project-identity.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
 /** Stands for the proposals that belong to no one project. */
 export const EVERY_PROJECT = "";
 
-function countsPath(home: string): string {
-  return join(home, "memory-pending.json");
-}
-
 /** The proposals that `memory review` would show here. With none anywhere it costs one `stat`. */
 export function readPendingCount(workspace: Pick<Workspace, "home" | "root">, keys?: string[]): number {
-  const text = peekText(countsPath(workspace.home));
+  const text = peekText(workspace.home.path("memoryPending"));
   if (text === undefined) return 0;
   const counts = asObject(parseObject(text)?.counts);
   return [EVERY_PROJECT, ...(keys ?? projectKeys(workspace))].reduce(
@@ -23,9 +20,9 @@ export function readPendingCount(workspace: Pick<Workspace, "home" | "root">, ke
   );
 }
 
-export function writePendingCounts(home: string, counts: Record<string, number>): void {
-  const path = countsPath(home);
+export function writePendingCounts(home: Home, counts: Record<string, number>): void {
+  const path = home.path("memoryPending");
   const text = JSON.stringify({ v: 1, counts });
-  if (Object.keys(counts).length === 0) removeFile(path);
-  else if (peekText(path) !== text) writeAtomic(path, text);
+  if (Object.keys(counts).length === 0) home.remove(path);
+  else if (peekText(path) !== text) home.write(path, text);
 }

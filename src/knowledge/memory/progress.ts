@@ -1,8 +1,5 @@
-/** How far hooks have read a session for rules. Losing it costs only time, since no saying is counted twice. */
-import { join } from "node:path";
-import { peekText, writeAtomic } from "../../lib/files.ts";
+import { peekText } from "../../lib/files.ts";
 import { asCount, asObject, parseObject } from "../../lib/json.ts";
-import { fingerprint } from "../../lib/text.ts";
 import type { Session } from "../../session/session.ts";
 import type { Bookmark } from "./sayings.ts";
 
@@ -14,7 +11,7 @@ interface Progress {
 }
 
 function progressPath({ workspace, transcript }: Session): string {
-  return join(workspace.home, "cache", `proposed-${fingerprint(transcript ?? "")}.json`);
+  return workspace.home.cachePath("proposed", transcript ?? "");
 }
 
 export function readProgress(session: Session): Progress | undefined {
@@ -26,7 +23,7 @@ export function readProgress(session: Session): Progress | undefined {
 export function saveProgress(session: Session, bookmark: Bookmark, done: boolean): void {
   const { ended, prompts } = session.journal.state;
   const progress: Progress = { v: 1, bookmark, finishedAt: done && ended ? prompts : undefined };
-  writeAtomic(progressPath(session), JSON.stringify(progress));
+  session.workspace.home.write(progressPath(session), JSON.stringify(progress));
 }
 
 /** Whether its transcript may hold prompts that no hook has read. Hosts add bookkeeping after the end, which is not worth a read. */

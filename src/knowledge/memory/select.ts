@@ -1,13 +1,14 @@
 /** Picks the memories for the start of a session. It reads only the top of an index, so a store's size does not matter. */
 
-import { removeFile, statOf } from "../../lib/files.ts";
+import { statOf } from "../../lib/files.ts";
 import { type Database, withDatabase } from "../../lib/sqlite.ts";
 import { isStillChanging, stampOf } from "../../lib/stamp.ts";
 import type { Block, Section } from "../../model/blocks/block.ts";
-import { cached, cachePath } from "../../workspace/cache.ts";
+import { cached } from "../../workspace/cache.ts";
+import type { Home } from "../../workspace/home.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { shelvesHere } from "./shelves.ts";
-import { MIGRATIONS, storePath } from "./store/schema.ts";
+import { MIGRATIONS } from "./store/schema.ts";
 import { recordShown } from "./store/side-files.ts";
 
 const BUDGET = 1200;
@@ -73,14 +74,14 @@ export function memoriesBlock(db: Database, shelves: string[]): Block | undefine
 const SELECTION = { name: "memories", subject: "latest" };
 
 /** It holds memories' words, which `forget` must not leave behind. */
-export function dropCachedSelection(home: string): void {
-  removeFile(cachePath({ ...SELECTION, home }));
+export function dropCachedSelection(home: Home): void {
+  home.dropCached(SELECTION.name);
 }
 
 /** Never writes to the database. Undefined with nothing to say, and "outdated" when it must be migrated first. */
 export function readMemoriesBlock(workspace: Workspace): Block | "outdated" | undefined {
-  const { home, readOnly } = workspace;
-  const path = storePath(home);
+  const { home } = workspace;
+  const path = home.path("memories");
   const stats = statOf(path);
   if (!stats) return undefined;
   const shelves = shelvesHere(workspace);
@@ -88,13 +89,11 @@ export function readMemoriesBlock(workspace: Workspace): Block | "outdated" | un
   // A reader leaves an empty log behind, which changes nothing.
   const files = log?.size ? [stats, log] : [stats];
   const stamp = [...files.map(stampOf), ...shelves].join();
-  const block = cached({ ...SELECTION, home, stamp, readOnly: readOnly || files.some(isStillChanging) }, () =>
+  const block = cached(home, { ...SELECTION, stamp, unsettled: files.some(isStillChanging) }, () =>
     withDatabase(path, { migrations: MIGRATIONS, readOnly: true, busyMs: BUSY_MS }, (db) => {
       if (db.version < MIGRATIONS.length) return db.version === 0 ? undefined : "outdated";
       return memoriesBlock(db, shelves);
     }),
   );
-  return typeof block === "object"
-    ? { ...block, delivered: readOnly ? undefined : (ids) => recordShown(home, ids) }
-    : block;
+  return typeof block === "object" ? { ...block, delivered: (ids) => recordShown(home, ids) } : block;
 }

@@ -1,14 +1,14 @@
 /** Finds the transcripts that may have changed since the last query, without looking at every old one each time. */
 
 import { dirname } from "node:path";
-import { HOSTS } from "../../hosts/index.ts";
 import { statOf } from "../../lib/files.ts";
 import type { Database } from "../../lib/sqlite.ts";
 import { MINUTE } from "../../lib/text.ts";
 import type { Host } from "../../model/host.ts";
 import type { TranscriptRef } from "../../model/transcript.ts";
 import { recentSessions } from "../../session/recent.ts";
-import type { Scene } from "../../session/session.ts";
+import type { Runtime } from "../../session/session.ts";
+import { findHost } from "../../session/session.ts";
 import { listTranscripts } from "../../session/transcripts.ts";
 import { type Scope, scopeClause, type TranscriptRow } from "./store.ts";
 
@@ -26,10 +26,10 @@ export interface Found extends TranscriptRef {
   root?: string;
 }
 
-function journalled(scene: Scene, limit: number): Found[] {
-  return recentSessions(scene, limit).flatMap(({ host, id, transcript }) => {
+function journalled(runtime: Runtime, limit: number): Found[] {
+  return recentSessions(runtime, limit).flatMap(({ host, id, transcript }) => {
     const ref = transcript === undefined ? undefined : host.transcript.stat(transcript);
-    return ref ? { ...ref, host, session: id, root: scene.workspace.root } : [];
+    return ref ? { ...ref, host, session: id, root: runtime.workspace.root } : [];
   });
 }
 
@@ -38,8 +38,8 @@ function distinct(found: Found[]): Found[] {
 }
 
 /** Every transcript of every project, oldest first. */
-export function everyTranscript(scene: Scene): Found[] {
-  return distinct([...listTranscripts(scene), ...journalled(scene, JOURNALS.sweep)]);
+export function everyTranscript(runtime: Runtime): Found[] {
+  return distinct([...listTranscripts(runtime), ...journalled(runtime, JOURNALS.sweep)]);
 }
 
 function latestRows(db: Database, scope: Scope): TranscriptRow[] {
@@ -49,13 +49,13 @@ function latestRows(db: Database, scope: Scope): TranscriptRow[] {
 }
 
 /** The project's latest transcripts and those that the hooks saw last, oldest first. */
-export function activeTranscripts(scene: Scene, db: Database, scope: Scope): Found[] {
+export function activeTranscripts(runtime: Runtime, db: Database, scope: Scope): Found[] {
   const latest = latestRows(db, scope).flatMap((row) => {
-    const host = scene.hostNamed(row.host);
-    const ref = host.transcript.stat(row.path);
-    return ref ? { ...ref, host } : [];
+    const host = findHost(runtime, row.host);
+    const ref = host?.transcript.stat(row.path);
+    return host && ref ? { ...ref, host } : [];
   });
-  return distinct([...latest, ...journalled(scene, JOURNALS.quick)]);
+  return distinct([...latest, ...journalled(runtime, JOURNALS.quick)]);
 }
 
 function changeTime(folder: string): number {
@@ -71,7 +71,7 @@ export function isSweepDue(db: Database, scope: Scope): boolean {
 
 export function recordSweep(db: Database, scope: Scope, found: Found[], startedAt: number): void {
   if (found.length <= FEW_TRANSCRIPTS) return;
-  const newestOfEachHost = HOSTS.flatMap((host) => found.findLast((each) => each.host === host) ?? []);
+  const newestOfEachHost = new Map(found.map((each) => [each.host, each])).values();
   const paths = [...newestOfEachHost, ...latestRows(db, scope)].map(({ path }) => dirname(path));
   const folders = [...new Set(paths.flatMap((folder) => [folder, dirname(folder)]))].slice(0, WATCHED_FOLDERS);
   // A folder that changed while it was being listed may hold a transcript that this sweep missed.

@@ -1,6 +1,6 @@
 import { UserError } from "../../lib/errors.ts";
 import type { Database } from "../../lib/sqlite.ts";
-import type { Scene } from "../../session/session.ts";
+import type { Runtime } from "../../session/session.ts";
 import { everyTranscript } from "./discover.ts";
 import { forgottenIn, markForgotten } from "./forgotten.ts";
 import { compactWords, removeTranscript, scopeClause, scopeOf, type TranscriptRow, withIndex } from "./store.ts";
@@ -15,15 +15,15 @@ function wipeTraces(db: Database): void {
 }
 
 /** Returns the ids of the sessions that are gone. */
-function forget(scene: Scene, choose: (rows: TranscriptRow[]) => TranscriptRow[]): string[] {
-  const scope = scopeOf(scene.workspace);
+function forget(runtime: Runtime, choose: (rows: TranscriptRow[]) => TranscriptRow[]): string[] {
+  const scope = scopeOf(runtime.workspace);
   const [inScope, ...values] = scopeClause(scope);
-  return withIndex(scene, (db) => {
+  return withIndex(runtime, (db) => {
     // Sessions that no query has indexed yet, however old, are to be forgotten too.
-    register(scene, db, scope, everyTranscript(scene), 0);
+    register(runtime, db, scope, everyTranscript(runtime), 0);
     const rows = choose(db.all<TranscriptRow>(`SELECT id, path, session FROM transcripts WHERE ${inScope}`, ...values));
     markForgotten(
-      scene.workspace.home,
+      runtime.workspace.home,
       rows.flatMap(({ path, session }) => [path, session]),
     );
     db.transaction(() => {
@@ -36,21 +36,21 @@ function forget(scene: Scene, choose: (rows: TranscriptRow[]) => TranscriptRow[]
 }
 
 /** `id` may be the start of one. Nothing that the session says later is indexed either. */
-export function forgetSession(scene: Scene, id: string): string[] {
+export function forgetSession(runtime: Runtime, id: string): string[] {
   const choose = (rows: TranscriptRow[]): TranscriptRow[] => {
     const exact = rows.filter(({ session }) => session === id);
     const chosen = exact.length > 0 ? exact : rows.filter(({ session }) => id !== "" && session.startsWith(id));
     const ids = [...new Set(chosen.map(({ session }) => session))];
     if (ids.length > 1)
       throw new UserError(`"${id}" fits ${ids.length} sessions (${ids.slice(0, 3).join(", ")}). Give more of the id.`);
-    if (ids.length === 0 && !forgottenIn(scene.workspace.home)(id))
+    if (ids.length === 0 && !forgottenIn(runtime.workspace.home)(id))
       throw new UserError(`this project has no session "${id}". Each result of "tidemark recall" names its session.`);
     return chosen;
   };
-  return forget(scene, choose);
+  return forget(runtime, choose);
 }
 
 /** Every session that the project has had so far. New ones are indexed as usual. */
-export function forgetProject(scene: Scene): string[] {
-  return forget(scene, (rows) => rows);
+export function forgetProject(runtime: Runtime): string[] {
+  return forget(runtime, (rows) => rows);
 }

@@ -3,7 +3,7 @@ import { type Database, isBusy } from "../../lib/sqlite.ts";
 import { clip, DAY } from "../../lib/text.ts";
 import { escapeText } from "../../model/blocks/escape.ts";
 import type { HostName } from "../../model/event.ts";
-import type { Scene } from "../../session/session.ts";
+import type { Runtime } from "../../session/session.ts";
 import type { PassageKind } from "./passages.ts";
 import { type Scope, scopeClause, scopeOf, withIndex } from "./store.ts";
 import { type Term, termsOf } from "./terms.ts";
@@ -108,18 +108,18 @@ function best(matches: Match[], terms: Term[], limit: number): RecallHit[] {
 }
 
 /** Brings the index up to date, then searches this project's sessions on every host. Any text is a valid query. */
-export function recall(scene: Scene, query: string, options: RecallOptions = {}): RecallHit[] {
-  if (!scene.workspace.config["recall.enabled"])
+export function recall(runtime: Runtime, query: string, options: RecallOptions = {}): RecallHit[] {
+  if (!runtime.workspace.config["recall.enabled"])
     throw new UserError('recall is turned off. "tidemark config set recall.enabled true" turns it on.');
   const terms = termsOf(query);
   if (terms.length === 0) return [];
-  const scope = scopeOf(scene.workspace);
-  return withIndex(scene, (db) => {
+  const scope = scopeOf(runtime.workspace);
+  return withIndex(runtime, (db) => {
     try {
-      updateIndex(scene, db, scope, options);
+      updateIndex(runtime, db, scope, options);
     } catch (error) {
       if (!isBusy(error)) throw error;
-      scene.log("another process is writing the recall index, so the latest messages may be missing.");
+      runtime.log("another process is writing the recall index, so the latest messages may be missing.");
     }
     return best(closest(db, scope, terms), terms, Math.min(options.limit ?? DEFAULT_HITS, MAX_HITS));
   });

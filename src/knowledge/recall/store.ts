@@ -1,9 +1,7 @@
-/** The recall index. All of it can be made again from the transcripts, for as long as the hosts keep them. */
-import { join } from "node:path";
 import { removeFile } from "../../lib/files.ts";
 import { type Database, withDatabase } from "../../lib/sqlite.ts";
 import type { HostName } from "../../model/event.ts";
-import type { Scene } from "../../session/session.ts";
+import type { Runtime } from "../../session/session.ts";
 import { projectKeys } from "../../workspace/project-identity.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Passage } from "./passages.ts";
@@ -60,12 +58,8 @@ export function scopeClause({ root, keys }: Scope): [sql: string, ...values: str
   return [`(root = ? OR project IN (${keys.map(() => "?").join(", ")}))`, root, ...keys];
 }
 
-export function recallPath(home: string): string {
-  return join(home, "recall.db");
-}
-
-export function withIndex<T>({ workspace, log }: Scene, use: (db: Database) => T): T {
-  const path = recallPath(workspace.home);
+export function withIndex<T>({ workspace, log }: Runtime, use: (db: Database) => T): T {
+  const path = workspace.home.path("recall");
   const onSetAside = (movedTo: string): void => {
     // A copy would keep text that the user may later ask us to forget.
     for (const ending of ["", "-wal", "-shm"]) removeFile(movedTo + ending);

@@ -4,7 +4,7 @@ import { messageOf } from "../../lib/errors.ts";
 import { type Database, isBusy, isDamage } from "../../lib/sqlite.ts";
 import { DAY } from "../../lib/text.ts";
 import type { Cursor, Entry } from "../../model/transcript.ts";
-import type { Scene } from "../../session/session.ts";
+import type { Runtime } from "../../session/session.ts";
 import { identifyProject } from "../../workspace/project-identity.ts";
 import { findRoot } from "../../workspace/workspace.ts";
 import { activeTranscripts, everyTranscript, type Found, isSweepDue, recordSweep } from "./discover.ts";
@@ -44,7 +44,7 @@ interface Progress {
 
 type Placed = Pick<TranscriptRow, "root" | "project">;
 
-function oldestKept({ workspace }: Scene): number {
+function oldestKept({ workspace }: Runtime): number {
   return Date.now() - workspace.config["recall.retention_days"] * DAY;
 }
 
@@ -62,7 +62,7 @@ function readHead({ host, path }: Found): { id?: string; cwd?: string } {
   return head;
 }
 
-function placeFinder({ workspace: { home, env } }: Scene): (cwd: string | undefined) => Placed {
+function placeFinder({ workspace: { home, env } }: Runtime): (cwd: string | undefined) => Placed {
   const known = new Map<string, Placed>();
   return (cwd) => {
     if (cwd === undefined) return { root: null, project: null };
@@ -74,9 +74,9 @@ function placeFinder({ workspace: { home, env } }: Scene): (cwd: string | undefi
 }
 
 /** Gives each transcript since `oldest` a row, and returns those of this project that have something unread. */
-export function register(scene: Scene, db: Database, scope: Scope, found: Found[], oldest: number): Found[] {
-  const isForgotten = forgottenIn(scene.workspace.home);
-  const placeOf = placeFinder(scene);
+export function register(runtime: Runtime, db: Database, scope: Scope, found: Found[], oldest: number): Found[] {
+  const isForgotten = forgottenIn(runtime.workspace.home);
+  const placeOf = placeFinder(runtime);
   const columns = "root, project, modified, extent";
   const enter = (each: Found): Placed | undefined => {
     if (isForgotten(each.path)) return undefined;
@@ -98,18 +98,18 @@ export function register(scene: Scene, db: Database, scope: Scope, found: Found[
     const row = db.get<TranscriptRow>(`SELECT ${columns} FROM transcripts WHERE path = ?`, each.path);
     const unchanged = row?.extent === each.end && row.modified === each.modified;
     if (row?.root && (!each.root || isInScope(row, scope))) return !unchanged && isInScope(row, scope);
-    const placed = unchanged && !each.root ? undefined : tolerating(scene, () => enter(each));
+    const placed = unchanged && !each.root ? undefined : tolerating(runtime, () => enter(each));
     return placed !== undefined && isInScope(placed, scope);
   });
 }
 
 /** One unreadable transcript must not hide the others. */
-function tolerating<T>(scene: Scene, work: () => T): T | undefined {
+function tolerating<T>(runtime: Runtime, work: () => T): T | undefined {
   try {
     return work();
   } catch (error) {
     if (isBusy(error) || isDamage(error)) throw error;
-    scene.log(messageOf(error));
+    runtime.log(messageOf(error));
     return undefined;
   }
 }
@@ -142,8 +142,8 @@ function indexSlice(db: Database, found: Found): boolean {
 }
 
 /** Drops what is past `recall.retention_days`, in every project. */
-function expire(scene: Scene, db: Database): void {
-  const expired = db.all<{ id: number }>("SELECT id FROM transcripts WHERE modified < ?", oldestKept(scene));
+function expire(runtime: Runtime, db: Database): void {
+  const expired = db.all<{ id: number }>("SELECT id FROM transcripts WHERE modified < ?", oldestKept(runtime));
   if (expired.length === 0) return;
   db.transaction(() => {
     if (expired.reduce((sum, { id }) => sum + removeTranscript(db, id), 0) > 0) compactWords(db);
@@ -151,36 +151,36 @@ function expire(scene: Scene, db: Database): void {
 }
 
 /** A clone joins the project when it gets its remote, which may be after its first session. */
-function refile(scene: Scene, db: Database, scope: Scope): void {
+function refile(runtime: Runtime, db: Database, scope: Scope): void {
   for (const row of db.all<Placed>("SELECT DISTINCT root, project FROM transcripts WHERE root = project")) {
-    const { key } = identifyProject({ home: scene.workspace.home, root: row.root ?? scope.root });
+    const { key } = identifyProject({ home: runtime.workspace.home, root: row.root ?? scope.root });
     if (key !== row.project) db.run("UPDATE transcripts SET project = ? WHERE root = ?", key, row.root);
   }
 }
 
 /** The project's latest transcripts, those that no hook saw included. It indexes none of their text. */
-export function projectTranscripts(scene: Scene, limit: number): TranscriptRow[] {
-  const scope = scopeOf(scene.workspace);
+export function projectTranscripts(runtime: Runtime, limit: number): TranscriptRow[] {
+  const scope = scopeOf(runtime.workspace);
   const [inScope, ...values] = scopeClause(scope);
-  return withIndex(scene, (db) => {
-    register(scene, db, scope, everyTranscript(scene), oldestKept(scene));
+  return withIndex(runtime, (db) => {
+    register(runtime, db, scope, everyTranscript(runtime), oldestKept(runtime));
     return db.all(`SELECT * FROM transcripts WHERE ${inScope} ORDER BY modified DESC LIMIT ?`, ...values, limit);
   });
 }
 
-export function updateIndex(scene: Scene, db: Database, scope: Scope, options: UpdateOptions = {}): void {
+export function updateIndex(runtime: Runtime, db: Database, scope: Scope, options: UpdateOptions = {}): void {
   const startedAt = Date.now();
   const sweeping = options.sweep || isSweepDue(db, scope);
-  const found = sweeping ? everyTranscript(scene) : activeTranscripts(scene, db, scope);
-  if (sweeping) refile(scene, db, scope);
-  const unread = register(scene, db, scope, found, oldestKept(scene));
+  const found = sweeping ? everyTranscript(runtime) : activeTranscripts(runtime, db, scope);
+  if (sweeping) refile(runtime, db, scope);
+  const unread = register(runtime, db, scope, found, oldestKept(runtime));
   const progress = unread.length > 1 ? options.progress?.(unread.length) : undefined;
   for (const each of unread) {
-    while (tolerating(scene, () => db.transaction(() => indexSlice(db, each))) === false);
+    while (tolerating(runtime, () => db.transaction(() => indexSlice(db, each))) === false);
     progress?.advance(1);
   }
   if (unread.length >= COMPACT_AFTER_TRANSCRIPTS) compactWords(db);
   progress?.finish();
-  expire(scene, db);
+  expire(runtime, db);
   if (sweeping) recordSweep(db, scope, found, startedAt);
 }

@@ -1,6 +1,6 @@
 /** What a set of transcripts shows about how contexts fill. The field names are those of `calibrate --json`. */
 import type { HostName } from "../../model/event.ts";
-import { openSession, type Scene } from "../../session/session.ts";
+import { openSession, type Runtime } from "../../session/session.ts";
 import { type Thresholds, thresholdsFor } from "../../session/tiers.ts";
 import { endedAutomatically, fillsOf, recommendThresholds, stepsOfWarning } from "./recommend.ts";
 import { type Spread, spreadOf } from "./spread.ts";
@@ -73,18 +73,18 @@ function operationCosts(cycles: Cycle[]): Calibration["operations"] {
     .sort((a, b) => b.count - a.count);
 }
 
-function compareReported(scene: Scene, trajectories: Trajectory[]): Calibration["reported"] {
+function compareReported(runtime: Runtime, trajectories: Trajectory[]): Calibration["reported"] {
   const verdicts = trajectories.flatMap(({ host, session, cycles }) => {
     const ours = new Set(cycles.flatMap(({ steps }) => steps.map(({ tokens }) => tokens)));
-    const records = openSession(scene, host, session ?? "").journal.records("reported");
+    const records = openSession(runtime, host, session ?? "").journal.records("reported");
     return records.flatMap(({ reported: { tokens } }) => (tokens === undefined ? [] : ours.has(tokens)));
   });
   return { count: verdicts.length, equal: verdicts.filter(Boolean).length };
 }
 
 /** Every trajectory has at least one reply. */
-export function analyse(scene: Scene, trajectories: Trajectory[]): Calibration {
-  const { workspace } = scene;
+export function analyse(runtime: Runtime, trajectories: Trajectory[]): Calibration {
+  const { workspace } = runtime;
   const cyclesOf = (group: Trajectory[]): Cycle[] => group.flatMap(({ cycles }) => cycles);
   const cycles = cyclesOf(trajectories);
   const recommended = recommendThresholds(cycles) ?? null;
@@ -129,7 +129,7 @@ export function analyse(scene: Scene, trajectories: Trajectory[]): Calibration {
         };
       })
       .filter(({ count }) => count > 0),
-    reported: compareReported(scene, trajectories),
+    reported: compareReported(runtime, trajectories),
     thresholds: {
       current: thresholdsFor(workspace, level, { window: 1, compactsAt: null, source: "assumed" }),
       recommended,

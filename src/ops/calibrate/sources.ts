@@ -1,9 +1,9 @@
 import { join, resolve } from "node:path";
-import { detectHost, hostNamed } from "../../hosts/index.ts";
+import { detectHost, hostNamed } from "../../hosts/registry.ts";
 import type { Found } from "../../knowledge/recall/discover.ts";
 import { messageOf, UserError } from "../../lib/errors.ts";
 import { listDir, statOf } from "../../lib/files.ts";
-import type { Scene } from "../../session/session.ts";
+import type { Runtime } from "../../session/session.ts";
 import { listTranscripts } from "../../session/transcripts.ts";
 
 function filesUnder(dir: string): string[] {
@@ -15,8 +15,8 @@ function filesUnder(dir: string): string[] {
 }
 
 /** The transcripts in `paths`, which are files or folders; with none, all that the hosts keep. */
-export function findTranscripts(scene: Scene, paths: string[], hostName: string | undefined): Found[] {
-  if (paths.length === 0) return listTranscripts(scene).filter(({ host }) => host.name === (hostName ?? host.name));
+export function findTranscripts(runtime: Runtime, paths: string[], hostName: string | undefined): Found[] {
+  if (paths.length === 0) return listTranscripts(runtime).filter(({ host }) => host.name === (hostName ?? host.name));
   const files = paths.flatMap((given) => {
     const stats = statOf(given);
     if (!stats) throw new UserError(`${resolve(given)}: no such file or folder. Check the path.`);
@@ -28,7 +28,7 @@ export function findTranscripts(scene: Scene, paths: string[], hostName: string 
       const ref = host.transcript.stat(path);
       return ref ? { ...ref, host } : [];
     } catch (error) {
-      scene.log(messageOf(error));
+      runtime.log(messageOf(error));
       return [];
     }
   });

@@ -1,16 +1,17 @@
 /** A made-up home and repository in a temporary folder, with the real binaries to run in them. */
+
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { hostNamed } from "../../hosts/index.ts";
+import { HOSTS } from "../../hosts/registry.ts";
 import { UserError } from "../../lib/errors.ts";
-import { writeAtomic } from "../../lib/files.ts";
+import { canonicalPath, writeAtomic } from "../../lib/files.ts";
 import type { Json } from "../../lib/json.ts";
 import type { Env, HookName, HostName } from "../../model/event.ts";
-import type { Scene } from "../../session/session.ts";
+import type { Runtime } from "../../session/session.ts";
 import { readLog } from "../../workspace/log.ts";
-import { canonicalPath, openWorkspace } from "../../workspace/workspace.ts";
+import { openWorkspace } from "../../workspace/workspace.ts";
 import { binaryName, ownBinaries, wiringFor } from "../install/binaries.ts";
 
 /** Enough of a repository for tidemark, which reads git's files and never runs git. */
@@ -23,7 +24,7 @@ const REPOSITORY = {
 export interface Stage {
   dir: string;
   cwd: string;
-  scene: Scene;
+  runtime: Runtime;
   hook(host: HostName, hook: HookName, payload: Json): void;
   /** Returns what the command printed. */
   cli(...args: string[]): string;
@@ -49,7 +50,7 @@ export function openStage(): Stage {
   return {
     dir,
     cwd,
-    scene: { workspace, hostNamed, deadline: Infinity, log: console.error },
+    runtime: { workspace, hosts: HOSTS, deadline: Infinity, log: console.error },
     hook(host, hook, payload) {
       const [program = "", ...args] = wiringFor(dirname(cli), host, [...binaries.keys()]).hooks[hook];
       // The CLI may have been given another name.

@@ -1,8 +1,8 @@
 /** The words of the made-up week. */
-import type { HostName } from "../../model/event.ts";
+import type { SyntheticHost } from "../../hosts/synthetic.ts";
 
 export interface Story {
-  host: HostName;
+  host: SyntheticHost;
   id: string;
   /** When it ended; 0 for the one that is still running. */
   hoursAgo: number;

@@ -1,11 +1,11 @@
 /** The story that `tidemark demo` tells. The session is made up; all that the agent is told comes from the hooks. */
 import { join } from "node:path";
-import { madeUpSession, shellCall } from "../../hosts/claude-code/made-up.ts";
-import { DEFAULT_HOST, hostNamed } from "../../hosts/index.ts";
+import { shellCall, syntheticSession } from "../../hosts/claude-code/synthetic.ts";
+import { DEFAULT_HOST, hostNamed } from "../../hosts/registry.ts";
 import type { Json } from "../../lib/json.ts";
 import type { HookName } from "../../model/event.ts";
+import { type DeliveredBlock, readDeliveries } from "../../session/deliveries.ts";
 import { openSession } from "../../session/session.ts";
-import { readTold, type ToldBlock } from "../../session/told.ts";
 import type { Stage } from "./stage.ts";
 
 export interface Step {
@@ -13,7 +13,7 @@ export interface Step {
   /** What a person typed. */
   typed?: string;
   hook?: HookName;
-  blocks?: ToldBlock[];
+  blocks?: DeliveredBlock[];
   /** The tag of the block that this step is about. */
   featured?: string;
   notice?: string;
@@ -22,8 +22,8 @@ export interface Step {
 }
 
 function actor(stage: Stage, id: string) {
-  const session = madeUpSession({ id, cwd: stage.cwd, transcript: join(stage.dir, `${id}.jsonl`) });
-  const told = () => readTold(openSession(stage.scene, hostNamed(DEFAULT_HOST), id));
+  const session = syntheticSession({ id, cwd: stage.cwd, transcript: join(stage.dir, `${id}.jsonl`) });
+  const told = () => readDeliveries(openSession(stage.runtime, hostNamed(DEFAULT_HOST), id));
   function fire(hook: HookName, fields?: Json): Pick<Step, "hook" | "blocks" | "notice"> {
     const before = told().length;
     stage.hook(DEFAULT_HOST, hook, session.payload(hook, fields));

@@ -1,13 +1,15 @@
 /** A made-up week on all four agents, for `demo --ui`. The hooks and the CLI leave the state that the dashboard shows. */
+
 import { utimesSync } from "node:fs";
 import { join } from "node:path";
-import { MADE_UP } from "../../hosts/made-up.ts";
+import { hostNamed } from "../../hosts/registry.ts";
+import { SYNTHETIC } from "../../hosts/synthetic.ts";
 import { messageOf } from "../../lib/errors.ts";
 import { statOf } from "../../lib/files.ts";
 import type { Json } from "../../lib/json.ts";
 import { HOUR } from "../../lib/text.ts";
 import type { HookName } from "../../model/event.ts";
-import { readFill, readTail } from "../../session/fill.ts";
+import { measureFill, readTail } from "../../session/fill.ts";
 import { openSession } from "../../session/session.ts";
 import type { Stage } from "./stage.ts";
 import { FILES, RULES, STORIES, type Story, TEAM_GUARD } from "./stories.ts";
@@ -22,9 +24,9 @@ function player(stage: Stage, story: Story, index: number) {
   const { host, id } = story;
   let clock = Date.now() - story.hoursAgo * HOUR - story.replies * REPLY_MS;
   const transcript = join(stage.dir, "transcripts", id);
-  const session = MADE_UP[host].madeUpSession({ id, cwd: stage.cwd, transcript, now: () => Math.round(clock) });
+  const session = SYNTHETIC[host].syntheticSession({ id, cwd: stage.cwd, transcript, now: () => Math.round(clock) });
   const fire = (hook: HookName, fields?: Json): void => stage.hook(host, hook, session.payload(hook, fields));
-  const opened = () => openSession(stage.scene, stage.scene.hostNamed(host), id, session.transcript);
+  const opened = () => openSession(stage.runtime, hostNamed(host), id, session.transcript);
   let tokens = START_TOKENS;
   let replies = 0;
   let seed = index + 7;
@@ -44,7 +46,7 @@ function player(stage: Stage, story: Story, index: number) {
   fire("session-start");
   exchange(story.request, "I will read the code first.");
   session.todos(story.todos.map((text, number) => ({ text, status: number === 0 ? "in_progress" : "pending" })));
-  const { window, compactsAt } = readFill(opened(), readTail(opened()));
+  const { window, compactsAt } = measureFill(opened(), readTail(opened()));
 
   function reply(time = clock + REPLY_MS): void {
     clock = time;
@@ -63,7 +65,7 @@ function player(stage: Stage, story: Story, index: number) {
 
   function finish(): void {
     session.say(story.finding, tokens);
-    for (const command of story.attempts ?? []) fire("pre-tool", MADE_UP[host].shellCall(command));
+    for (const command of story.attempts ?? []) fire("pre-tool", SYNTHETIC[host].shellCall(command));
     for (const correction of story.corrections ?? []) exchange(correction, "Understood.");
     if (story.hoursAgo === 0) return;
     fire("session-end");
@@ -90,7 +92,7 @@ export function playWeek(stage: Stage): () => void {
       running?.reply(Date.now());
     } catch (error) {
       clearInterval(timer);
-      stage.scene.log(messageOf(error));
+      stage.runtime.log(messageOf(error));
     }
   }, LIVE_REPLY_MS);
   return () => clearInterval(timer);

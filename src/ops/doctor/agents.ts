@@ -1,6 +1,6 @@
 /** Whether an agent is wired to binaries that work, lets the hooks run, and has in fact run them. */
 import { spawnSync } from "node:child_process";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import {
   HOOK_TIMEOUT,
   INSTALL_SCOPES,
@@ -11,9 +11,7 @@ import {
 import { listDir, pathWithin, statOf } from "../../lib/files.ts";
 import { ago, MINUTE, plural } from "../../lib/text.ts";
 import { VERSION } from "../../lib/version.ts";
-import { sessionsDir } from "../../session/session.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { binDir } from "../install/binaries.ts";
 import { error, fromProblem, ok, type Verdict, warning } from "./finding.ts";
 
 /** A long command or a long answer leaves this much time between a hook and the transcript's last line. */
@@ -43,10 +41,10 @@ function checkActivity(
 ): Verdict {
   const latest = (times: (number | undefined)[]): number => times.reduce((a: number, b) => Math.max(a, b ?? 0), 0);
   // An MCP client's notes make a journal too, with no hook involved.
-  const journals = listDir(sessionsDir(home)).filter(
+  const journals = listDir(home.path("sessions")).filter(
     ({ name }) => name.startsWith(`${host.name}_`) && name.endsWith(".journal.jsonl") && !name.includes("_mcp-"),
   );
-  const fired = latest(journals.map(({ name }) => statOf(join(sessionsDir(home), name))?.mtimeMs));
+  const fired = latest(journals.map(({ name }) => statOf(home.path("sessions", name))?.mtimeMs));
   // Hooks of one project are rightly silent while the agent works in another.
   const worked = everywhere ? latest(host.transcript.list(env).map(({ modified }) => modified)) : 0;
   const wiredAt = latest(hooks.map(({ file }) => statOf(file)?.mtimeMs));
@@ -77,7 +75,7 @@ export function checkAgent(installer: Installer, workspace: Workspace): Verdict[
     const missing = WIRED_HOOKS.filter((hook) => !hooks.some((wired) => wired.hook === hook));
     const programs = hooks.map(({ program }) => program);
     // A cloned repository's settings may name any program, so only our own are run.
-    const foreign = programs.find((program) => place.scope === "project" && !pathWithin(binDir(home), program));
+    const foreign = programs.find((program) => place.scope === "project" && !pathWithin(home.path("bin"), program));
     return [
       missing.length > 0
         ? error(`${hooks[0]?.file} lacks these hooks: ${missing.join(", ")}.`, reinstall)

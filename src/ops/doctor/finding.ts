@@ -28,6 +28,6 @@ export function attempting(check: () => Verdict[]): Verdict[] {
   try {
     return check();
   } catch (cause) {
-    return [fromProblem("error", messageOf(cause), "Mend or remove the file.")];
+    return [fromProblem("error", messageOf(cause), "Correct or remove the file.")];
   }
 }

@@ -2,13 +2,13 @@
 import { accessSync, constants } from "node:fs";
 import { basename, join } from "node:path";
 import { guardProblems } from "../../knowledge/guards/store.ts";
-import { MIGRATIONS, storePath } from "../../knowledge/memory/store/schema.ts";
-import { RECALL_MIGRATIONS, recallPath } from "../../knowledge/recall/store.ts";
+import { MIGRATIONS } from "../../knowledge/memory/store/schema.ts";
+import { RECALL_MIGRATIONS } from "../../knowledge/recall/store.ts";
 import { listDir, statOf } from "../../lib/files.ts";
 import { isDamage, withDatabase } from "../../lib/sqlite.ts";
 import { ago, DAY, plural } from "../../lib/text.ts";
 import { parseBoolean } from "../../workspace/config/values.ts";
-import { logPath, readLog } from "../../workspace/log.ts";
+import { readLog } from "../../workspace/log.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { attempting, error, fromProblem, ok, type Verdict, warning } from "./finding.ts";
 
@@ -52,15 +52,15 @@ function checkDatabase(path: string, migrations: readonly string[], remedy: stri
 
 export function checkStorage({ home }: Workspace): Verdict[] {
   const restore = '"tidemark memory import" restores an export, and "tidemark memory mine" finds rules again.';
-  const setAside = listDir(home).filter(({ name }) => /\.db\.damaged-.*\d$/.test(name));
+  const setAside = listDir(home.dir).filter(({ name }) => /\.db\.damaged-.*\d$/.test(name));
   return [
-    checkHome(home),
-    ...attempting(() => checkDatabase(storePath(home), MIGRATIONS, `Move it away. ${restore}`)),
+    checkHome(home.dir),
+    ...attempting(() => checkDatabase(home.path("memories"), MIGRATIONS, `Move it away. ${restore}`)),
     ...attempting(() =>
-      checkDatabase(recallPath(home), RECALL_MIGRATIONS, "Delete it; the next query builds it again."),
+      checkDatabase(home.path("recall"), RECALL_MIGRATIONS, "Delete it; the next query builds it again."),
     ),
     ...setAside.map(({ name }) =>
-      warning(`${join(home, name)} was set aside as damaged.`, `${restore} Then delete it.`),
+      warning(`${join(home.dir, name)} was set aside as damaged.`, `${restore} Then delete it.`),
     ),
   ];
 }
@@ -72,8 +72,8 @@ export function checkLog({ home }: Workspace): Verdict[] {
   const verdicts = kinds.slice(0, SHOWN_ERRORS).flatMap(([latest, ...earlier]) => {
     if (!latest) return [];
     const when = `${plural(earlier.length + 1, "time")}, last ${ago(Date.now() - Date.parse(latest.time))}`;
-    return fromProblem("warning", `${latest.source} (${when}): ${latest.message}`, `See ${logPath(home)}.`);
+    return fromProblem("warning", `${latest.source} (${when}): ${latest.message}`, `See ${home.path("log")}.`);
   });
-  const more = warning(`${plural(kinds.length - SHOWN_ERRORS, "other error")}.`, `See ${logPath(home)}.`);
+  const more = warning(`${plural(kinds.length - SHOWN_ERRORS, "other error")}.`, `See ${home.path("log")}.`);
   return kinds.length > SHOWN_ERRORS ? [...verdicts, more] : verdicts;
 }

@@ -1,11 +1,11 @@
 import { chmodSync, copyFileSync, linkSync, readFileSync, renameSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { DEFAULT_HOST } from "../../hosts/index.ts";
+import { DEFAULT_HOST } from "../../hosts/registry.ts";
 import type { Wiring } from "../../hosts/shared/installer.ts";
 import { messageOf, UserError } from "../../lib/errors.ts";
-import { listDir, makePrivateDir, removeFile, statOf, writeAtomic } from "../../lib/files.ts";
+import { canonicalPath, listDir, makePrivateDir, removeFile, statOf, writeAtomic } from "../../lib/files.ts";
 import { HOOK_NAMES, type HookName, type HostName } from "../../model/event.ts";
-import { canonicalPath, HOME_MARK } from "../../workspace/workspace.ts";
+import { INSTALL_MARKER } from "../../workspace/home.ts";
 
 const MOVED_ASIDE = ".old";
 
@@ -72,7 +72,7 @@ export function placeBinaries(binaries: Map<string, string>, home: string, platf
     }
     // One that is still running stays, until a later install.
     for (const { name } of listDir(dir)) if (name.endsWith(MOVED_ASIDE)) removeFile(join(dir, name));
-    if (!statOf(join(dir, HOME_MARK))) writeAtomic(join(dir, HOME_MARK), "");
+    if (!statOf(join(dir, INSTALL_MARKER))) writeAtomic(join(dir, INSTALL_MARKER), "");
   } catch (cause) {
     throw new UserError(
       `${dir}: cannot install the binaries (${messageOf(cause)}). Check its permissions and free space.`,

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { HOOK_TIMEOUT, type Installer, type WiredHook } from "../../hosts/shared/installer.ts";
 import { statOf } from "../../lib/files.ts";
 import type { Env } from "../../model/event.ts";
+import { Home } from "../../workspace/home.ts";
 import { readLog } from "../../workspace/log.ts";
 
 export interface Trial extends WiredHook {
@@ -17,7 +18,7 @@ export interface Trial extends WiredHook {
 /** Runs installed commands as the host would, in a throwaway home and folder so that no real session is touched. */
 export function tryHooks(installer: Installer, hooks: WiredHook[], env: Env): Trial[] {
   const scratch = mkdtempSync(join(tmpdir(), "tidemark-trial-"));
-  const [home, cwd] = [join(scratch, "home"), join(scratch, "project")];
+  const [home, cwd] = [new Home(join(scratch, "home")), join(scratch, "project")];
   mkdirSync(cwd);
   try {
     return hooks.map((wired) => {
@@ -28,7 +29,7 @@ export function tryHooks(installer: Installer, hooks: WiredHook[], env: Env): Tr
       const run = spawnSync(program, args, {
         cwd,
         input,
-        env: { PATH: env.PATH, SystemRoot: env.SystemRoot, HOME: scratch, TIDEMARK_HOME: home },
+        env: { PATH: env.PATH, SystemRoot: env.SystemRoot, HOME: scratch, TIDEMARK_HOME: home.dir },
         encoding: "utf8",
         timeout: HOOK_TIMEOUT * 1000,
       });

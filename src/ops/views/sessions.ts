@@ -1,18 +1,20 @@
 /** Sessions as the dashboard shows them. */
 
 import { snapshotLines } from "../../apps/cli/commands/snapshot.ts";
+import { hostNamed } from "../../hosts/registry.ts";
 import { projectTranscripts } from "../../knowledge/recall/update.ts";
 import { messageOf, UserError } from "../../lib/errors.ts";
 import { statOf } from "../../lib/files.ts";
 import { clip, MINUTE } from "../../lib/text.ts";
 import type { HostName } from "../../model/event.ts";
 import { readCheckpoint } from "../../session/checkpoints.ts";
+import { type DeliveredBlock, readDeliveries } from "../../session/deliveries.ts";
 import type { Reading } from "../../session/fill.ts";
 import { fullReading } from "../../session/full-reading.ts";
 import { lastActive, recentSessions } from "../../session/recent.ts";
-import { openSession, type Scene, type Session } from "../../session/session.ts";
+import { openSession, type Runtime, type Session } from "../../session/session.ts";
 import { loadSnapshot } from "../../session/snapshot/store.ts";
-import { readTold, type ToldBlock } from "../../session/told.ts";
+import { Home } from "../../workspace/home.ts";
 import { type Cycle, followTrajectory, type Trajectory } from "../calibrate/trajectory.ts";
 
 export const MAX_SESSIONS = 200;
@@ -59,7 +61,7 @@ export interface CheckpointView {
   trigger: string;
   /** The state that was saved, or why it cannot be shown. */
   saved: string;
-  told: (ToldBlock & { event: string })[];
+  told: (DeliveredBlock & { event: string })[];
 }
 
 /** A long session is thinned out, but keeps each cycle's ends. */
@@ -99,7 +101,7 @@ export interface SessionList {
   more: boolean;
 }
 
-export type SessionLister = (scene: Scene, limit: number) => SessionList;
+export type SessionLister = (runtime: Runtime, limit: number) => SessionList;
 
 /** The page asks every few seconds, so a transcript is read only as far as it has grown. */
 export function createSessionLister(): SessionLister {
@@ -123,15 +125,18 @@ export function createSessionLister(): SessionLister {
     return { ...entry.history, id, host: host.name, host_title: host.title, branch, active_at, running, revision };
   }
 
-  return (scene, limit) => {
-    if (Math.abs(Date.now() - unhooked.at) > RELIST_MS && scene.workspace.config["recall.enabled"])
-      unhooked = { at: Date.now(), rows: tolerating(scene, () => projectTranscripts(scene, MAX_SESSIONS)) ?? [] };
-    const reader = { ...scene, workspace: { ...scene.workspace, readOnly: true } };
+  return (runtime, limit) => {
+    if (Math.abs(Date.now() - unhooked.at) > RELIST_MS && runtime.workspace.config["recall.enabled"])
+      unhooked = { at: Date.now(), rows: tolerating(runtime, () => projectTranscripts(runtime, MAX_SESSIONS)) ?? [] };
+    const reader = {
+      ...runtime,
+      workspace: { ...runtime.workspace, home: new Home(runtime.workspace.home.dir, true) },
+    };
     const hooked = recentSessions(reader, limit + 1);
     const others = unhooked.rows
       .filter((row) => !hooked.some(({ id, host }) => id === row.session && host.name === row.host))
       .slice(0, limit + 1)
-      .map((row) => openSession(reader, scene.hostNamed(row.host), row.session, row.path));
+      .map((row) => openSession(reader, hostNamed(row.host), row.session, row.path));
     const all = [...hooked, ...others]
       .map((session) => ({ session, time: lastActive(session) }))
       // An MCP client without hooks leaves notes, and nothing to plot.
@@ -141,7 +146,7 @@ export function createSessionLister(): SessionLister {
   };
 }
 
-function tolerating<T>({ log }: Scene, work: () => T): T | undefined {
+function tolerating<T>({ log }: Runtime, work: () => T): T | undefined {
   try {
     return work();
   } catch (error) {
@@ -157,7 +162,7 @@ export function checkpointView(session: Session, id: string): CheckpointView {
   const saved = statOf(record.path)
     ? snapshotLines(readCheckpoint(record.path).snapshot, session.workspace.root).join("\n")
     : "The checkpoint's file has been pruned.";
-  const since = readTold(session).filter(({ checkpoint }) => checkpoint === id);
+  const since = readDeliveries(session).filter(({ checkpoint }) => checkpoint === id);
   const told = since.flatMap(({ event, blocks }, index) =>
     blocks
       .filter(({ tag }) => (tag === "context-monitor" ? index === 0 : /^(?:resumption|compaction)-/.test(tag)))

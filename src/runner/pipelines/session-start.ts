@@ -3,8 +3,8 @@ import { configProblems } from "../../features/problems.ts";
 import { trackGit } from "../../features/track/git.ts";
 import { trackSession } from "../../features/track/session.ts";
 import { recordCompactionEvent } from "../../session/compaction.ts";
-import { mendJournal } from "../../session/mend.ts";
-import { pruneState } from "../../session/prune.ts";
+import { repairJournal } from "../../session/repair.ts";
+import { removeExpired } from "../../workspace/retention.ts";
 import { START_BLOCKS } from "./start-blocks.ts";
 
 const start: Feature = {
@@ -19,7 +19,7 @@ const start: Feature = {
   },
 };
 
-const mend: Feature = { name: "mend", run: (context) => void mendJournal(context) };
-const prune: Feature = { name: "prune", run: (context) => void pruneState(context) };
+const mend: Feature = { name: "mend", run: (context) => void repairJournal(context) };
+const prune: Feature = { name: "prune", run: (context) => void removeExpired(context.workspace, context.deadline) };
 
 export const SESSION_START: Feature[] = [mend, trackSession, trackGit, start, prune];

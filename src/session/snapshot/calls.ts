@@ -1,14 +1,15 @@
 /** Folds tool calls and their results: files edited, todos and subagents' reports. */
+
 import { isAbsolute, join } from "node:path";
 import { excerpt } from "../../lib/excerpt.ts";
 import { clip } from "../../lib/text.ts";
 import type { Todo, ToolCall } from "../../model/event.ts";
 import type { Entry } from "../../model/transcript.ts";
-import type { Fold } from "./fold.ts";
 import { KEPT, LENGTH } from "./limits.ts";
 import { plainProse, redactedStart, withoutPreamble } from "./prose.ts";
 import { addRun } from "./runs.ts";
 import { pushCapped, type Snapshot } from "./snapshot.ts";
+import type { Fold } from "./stored.ts";
 
 export function cleanTodos(todos: Todo[]): Todo[] {
   return todos
@@ -29,7 +30,8 @@ export function addReport(snapshot: Snapshot, description: string, text: string)
 }
 
 export function addCall(fold: Fold, id: string, tool: ToolCall): void {
-  const waits = (cleaned: ToolCall): void => pushCapped(fold.calls, { id, tool: cleaned }, KEPT.calls);
+  const waits = (cleaned: Fold["calls"][number]["tool"]): void =>
+    pushCapped(fold.calls, { id, tool: cleaned }, KEPT.calls);
   if (tool.kind === "todos") fold.snapshot.todos = cleanTodos(tool.todos);
   else if (tool.kind === "write")
     waits({ kind: "write", paths: tool.paths.map((path) => redactedStart(path, LENGTH.path)) });

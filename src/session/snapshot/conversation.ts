@@ -1,13 +1,14 @@
 /** Folds what the user and the agent said to each other: the goal, requests, constraints, choices and the last step. */
+
 import { excerpt } from "../../lib/excerpt.ts";
 import { clip, oneLine } from "../../lib/text.ts";
 import type { PromptKind } from "../../model/transcript.ts";
-import type { Fold } from "./fold.ts";
 import { continuesEarlierWork, withoutBriefing } from "./inherit.ts";
 import { KEPT, LENGTH } from "./limits.ts";
 import { bothEnds, plainProse, redactedEnds } from "./prose.ts";
 import { constraintsIn, constraintWeight, isAssent, isSteering, refersBack, setsGoal } from "./requests.ts";
 import { pushCapped, type Snapshot } from "./snapshot.ts";
+import type { Fold } from "./stored.ts";
 
 export function setTurnOpen(snapshot: Snapshot, open: boolean): void {
   snapshot.turn_open = open;

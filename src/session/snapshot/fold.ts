@@ -1,30 +1,12 @@
 import { excerpt } from "../../lib/excerpt.ts";
 import { redact } from "../../lib/redact.ts";
 import { clip } from "../../lib/text.ts";
-import type { Todo, ToolCall } from "../../model/event.ts";
 import type { Entry } from "../../model/transcript.ts";
 import { addCall, addReport, addResult, changeTask } from "./calls.ts";
 import { addAnswer, addChoice, addPrompt, setTurnOpen } from "./conversation.ts";
-import type { Inheritance } from "./inherit.ts";
 import { LENGTH } from "./limits.ts";
 import { plainProse } from "./prose.ts";
-import { emptySnapshot, type Snapshot } from "./snapshot.ts";
-
-/** A snapshot, and what is needed to carry on folding it. Plain JSON. */
-export interface Fold {
-  snapshot: Snapshot;
-  /** Calls that wait for their result. */
-  calls: { id: string; tool: ToolCall }[];
-  tasks: (Todo & { id: string })[];
-  /** The goal came from a prompt too slight to set one, for want of a better. */
-  goalIsSlight: boolean;
-  /** The work that the session was briefed on. Its first prompt decides whether that goes on. */
-  briefedOn?: Inheritance;
-}
-
-export function emptyFold(): Fold {
-  return { snapshot: emptySnapshot(), calls: [], tasks: [], goalIsSlight: true };
-}
+import type { Fold } from "./stored.ts";
 
 /** Changes `fold` in place. */
 export function applyEntry(fold: Fold, entry: Entry, position: number): void {

@@ -1,112 +1,82 @@
+import { flag, type Infer, listOf, nullable, number, oneOf, record, startingAt, text } from "../../lib/shape.ts";
 import type { Todo } from "../../model/event.ts";
-import type { PromptKind } from "../../model/transcript.ts";
-import type { NoteType } from "../journal-state.ts";
+import { NOTE } from "../notes.ts";
 
-export interface Request {
-  text: string;
-  via: PromptKind;
+export const TODO = record({ text, status: text });
+
+const REQUEST = record({
+  text,
+  via: oneOf(["typed", "queued", "command", "feedback"]),
   /** The agent's last word on it. */
-  outcome: string | null;
+  outcome: nullable(text),
   /** The agent's turn on it came to an end. */
-  answered: boolean;
-}
+  answered: flag,
+});
+export type Request = Infer<typeof REQUEST>;
 
-export interface Failure {
-  command: string;
+const FAILURE = record({
+  command: text,
   /** Null when a pipe hid it. */
-  exit_code: number | null;
+  exit_code: nullable(number),
   /** The decisive line of its output. */
-  line: string;
+  line: text,
   /** How many commands have run since. */
-  commands_since: number;
+  commands_since: number,
   /** The steps in it that test something, and have not passed since. */
-  unproven: string[];
-}
+  unproven: listOf(text),
+});
 
 /** A session, folded from its transcript. Every text in it is redacted and on one line. */
-export interface Snapshot {
+export const SNAPSHOT = record({
   /** The latest substantive request. */
-  goal: string | null;
+  goal: nullable(text),
   /** The first one. */
-  opening_request: string | null;
+  opening_request: nullable(text),
   /** What the user typed, oldest first: prompts, queued prompts and slash commands with arguments. */
-  prompts: string[];
-  prompt_counts: Record<PromptKind, number>;
+  prompts: listOf(text),
+  prompt_counts: record({ typed: number, queued: number, command: number, feedback: number }),
   /** The latest requests with their outcome, oldest first. */
-  requests: Request[];
+  requests: listOf(REQUEST),
   /** The user's own clauses, oldest first. */
-  constraints: string[];
+  constraints: listOf(text),
   /** The user's answers to the agent's questions. */
-  choices: string[];
+  choices: listOf(text),
   /** The one edited last comes last. */
-  files_edited: string[];
+  files_edited: listOf(text),
   /** Subject lines, oldest first. */
-  commits: string[];
-  todos: Todo[];
-  plan: string | null;
+  commits: listOf(text),
+  todos: listOf(TODO),
+  plan: nullable(text),
   /** The latest failure comes last. */
-  failing: Failure[];
+  failing: listOf(FAILURE),
   /** The agent's last stated step. */
-  last_step: string | null;
-  last_command: { command: string; failed: boolean } | null;
+  last_step: nullable(text),
+  last_command: nullable(record({ command: text, failed: flag })),
   /** What the agent had just said, when the latest request ("yes", "option 2") makes no sense without it. */
-  in_reply_to: { request: string; words: string } | null;
+  in_reply_to: nullable(record({ request: text, words: text })),
   /** A question of the agent's that nobody has answered. */
-  open_question: string | null;
-  subagents: { description: string; result: string }[];
+  open_question: nullable(text),
+  subagents: listOf(record({ description: text, result: text })),
   /** What the agent recorded with `session_note`. */
-  notes: { type: NoteType; text: string }[];
+  notes: listOf(NOTE),
   /** The API error that ended the last turn. */
-  error: string | null;
-  turn_open: boolean;
-  cwd: string | null;
-  host_version: string | null;
-  model: string | null;
+  error: nullable(text),
+  turn_open: flag,
+  cwd: nullable(text),
+  host_version: nullable(text),
+  model: nullable(text),
   /** The model's window, where the transcript states it. */
-  model_window: number | null;
-  context_tokens: number | null;
+  model_window: nullable(number),
+  context_tokens: nullable(number),
   /** The highest usage since the last compaction. */
-  peak_tokens: number;
-  compactions: number;
+  peak_tokens: number,
+  compactions: number,
   /** The transcript position of the last compaction. */
-  last_compaction_at: number;
+  last_compaction_at: startingAt(number, -1),
   /** The transcript was missing, or a stretch of it has not been read yet. */
-  partial: boolean;
-}
-
-export function emptySnapshot(): Snapshot {
-  return {
-    goal: null,
-    opening_request: null,
-    prompts: [],
-    prompt_counts: { typed: 0, queued: 0, command: 0, feedback: 0 },
-    requests: [],
-    constraints: [],
-    choices: [],
-    files_edited: [],
-    commits: [],
-    todos: [],
-    plan: null,
-    failing: [],
-    last_step: null,
-    last_command: null,
-    in_reply_to: null,
-    open_question: null,
-    subagents: [],
-    notes: [],
-    error: null,
-    turn_open: false,
-    cwd: null,
-    host_version: null,
-    model: null,
-    model_window: null,
-    context_tokens: null,
-    peak_tokens: 0,
-    compactions: 0,
-    last_compaction_at: -1,
-    partial: false,
-  };
-}
+  partial: flag,
+});
+export type Snapshot = Infer<typeof SNAPSHOT>;
 
 /** The one in progress first. */
 export function openTodos({ todos }: Snapshot): Todo[] {

@@ -1,11 +1,12 @@
 import { messageOf } from "../../lib/errors.ts";
-import { writeAtomic } from "../../lib/files.ts";
 import type { Cursor, TranscriptReader } from "../../model/transcript.ts";
-import { type Session, sessionFile } from "../session.ts";
-import { applyEntry, emptyFold } from "./fold.ts";
+import { NOTE } from "../notes.ts";
+import type { Session } from "../session.ts";
+import { applyEntry } from "./fold.ts";
 import { inheritanceFrom } from "./inherit.ts";
 import type { Snapshot } from "./snapshot.ts";
-import { FOLD_VERSION, readStoredFold, type StoredFold, snapshotShape } from "./stored.ts";
+import { SNAPSHOT } from "./snapshot.ts";
+import { FOLD, FOLD_VERSION, readStoredFold, type StoredFold } from "./stored.ts";
 
 const KEPT_NOTES = 30;
 const TIME_BOX_MS = 1000;
@@ -16,7 +17,7 @@ const loaded = new WeakMap<object, Snapshot>();
 
 /** Folds a whole transcript, and stores nothing. */
 export function foldTranscript(reader: TranscriptReader, path: string): Snapshot {
-  const fold = emptyFold();
+  const fold = FOLD.empty();
   reader.read(path, (entry, position) => applyEntry(fold, entry, position));
   return fold.snapshot;
 }
@@ -33,10 +34,9 @@ export function loadSnapshot(session: Session): Snapshot {
 
 /** Notes, and on some hosts todos, are in the journal and not in the transcript. */
 function addJournalled(snapshot: Snapshot, { journal }: Session): void {
-  const holds = snapshotShape();
   for (const record of journal.records("note", "todos")) {
-    if (record.k === "todos" && holds.todos(record.todos)) snapshot.todos = record.todos;
-    if (record.k === "note" && holds.notes([record]))
+    if (record.k === "todos" && SNAPSHOT.fields.todos.is(record.todos)) snapshot.todos = record.todos;
+    if (record.k === "note" && NOTE.is(record))
       snapshot.notes = [...snapshot.notes, { type: record.type, text: record.text }].slice(-KEPT_NOTES);
   }
 }
@@ -44,22 +44,22 @@ function addJournalled(snapshot: Snapshot, { journal }: Session): void {
 /** Starts a new session's fold from the work that it has been briefed on. */
 export function offerInheritance(session: Session, earlier: Snapshot): void {
   const { workspace, host, id, transcript = "" } = session;
-  if (id === "" || workspace.readOnly) return;
-  const fold = { ...emptyFold(), briefedOn: inheritanceFrom(earlier) };
-  const stored = { version: FOLD_VERSION, transcript, cursor: { position: 0, state: {} }, fold };
-  save(session, sessionFile(workspace.home, host.name, id, "snapshot.json"), stored);
+  if (id === "") return;
+  const fold = { ...FOLD.empty(), briefedOn: inheritanceFrom(earlier) };
+  const stored: StoredFold = { version: FOLD_VERSION, transcript, cursor: { position: 0, state: {} }, fold };
+  save(session, workspace.home.sessionPath(host.name, id, "snapshot.json"), stored);
 }
 
 function catchUp(session: Session): Snapshot {
   const { workspace, host, id, transcript } = session;
-  const path = id === "" ? undefined : sessionFile(workspace.home, host.name, id, "snapshot.json");
+  const path = id === "" ? undefined : workspace.home.sessionPath(host.name, id, "snapshot.json");
   const stored = path === undefined ? undefined : readStoredFold(path);
   const end = transcript === undefined ? undefined : host.transcript.stat(transcript)?.end;
   if (transcript === undefined || end === undefined)
-    return { ...(stored?.fold ?? emptyFold()).snapshot, partial: true };
+    return { ...(stored?.fold ?? FOLD.empty()).snapshot, partial: true };
 
   const from = stored?.transcript === transcript && stored.cursor.position <= end ? stored : undefined;
-  const fold = from?.fold ?? { ...emptyFold(), briefedOn: stored?.fold.briefedOn };
+  const fold = from?.fold ?? { ...FOLD.empty(), briefedOn: stored?.fold.briefedOn };
   if (from?.cursor.position === end) return fold.snapshot;
   const read = (cursor: Cursor | undefined, deadline: number): Cursor & { done: boolean } =>
     host.transcript.read(transcript, (entry, position) => applyEntry(fold, entry, position), {
@@ -72,7 +72,7 @@ function catchUp(session: Session): Snapshot {
       from?.cursor,
       path ? Math.min(session.deadline, Date.now() + TIME_BOX_MS) : session.deadline,
     );
-    if (path && !workspace.readOnly) save(session, path, { version: FOLD_VERSION, transcript, cursor, fold });
+    if (path) save(session, path, { version: FOLD_VERSION, transcript, cursor, fold });
     if (done) return fold.snapshot;
     // The latest work matters most. It is shown now, and folded in order on a later call.
     read({ ...cursor, position: Math.max(cursor.position, end - LATEST_BYTES) }, Date.now() + TIME_BOX_MS / 4);
@@ -85,7 +85,7 @@ function catchUp(session: Session): Snapshot {
 
 function save(session: Session, path: string, stored: StoredFold): void {
   try {
-    writeAtomic(path, JSON.stringify(stored));
+    session.workspace.home.write(path, JSON.stringify(stored));
   } catch (error) {
     session.log(`${path}: cannot be written (${messageOf(error)}). Check its permissions and free space.`);
   }

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { parse, patch } from "@decimalturn/toml-patch";
 import { openForEdit, requireInside } from "../../lib/edit-file.ts";
 import { UserError } from "../../lib/errors.ts";
@@ -21,7 +20,7 @@ export function requireKey(name: string): ConfigKey {
 }
 
 function scopeFile({ home, root, projectDir }: Workspace, scope: ConfigScope): string {
-  return scope === "user" ? join(home, "config.toml") : configFile(scope === "root" ? root : (projectDir ?? root));
+  return scope === "user" ? home.path("config") : configFile(scope === "root" ? root : (projectDir ?? root));
 }
 
 function withValue(text: string, key: ConfigKey, value: unknown): string {
@@ -58,7 +57,7 @@ export function setConfig(
     );
     if (problem) throw new UserError(`${problem} Nothing was changed.`);
   }
-  if (scope === "user") makePrivateDir(workspace.home);
+  if (scope === "user") makePrivateDir(workspace.home.dir);
   file.save(text.endsWith("\n") ? text : `${text}\n`);
   return file.path;
 }

@@ -4,7 +4,6 @@ import { isObject, type Json } from "../../lib/json.ts";
 import { parseToml } from "../../lib/toml.ts";
 import type { Env } from "../../model/event.ts";
 import { CONFIG_KEYS, type ConfigKey, canonicalKey, KEYS, type KeySpec, LOW_THRESHOLD_ALIAS } from "./keys.ts";
-import { plainSettings } from "./plain.ts";
 import { checkValue, fromText, unknownKey } from "./values.ts";
 
 export const CONFIG_VERSION = 1;
@@ -56,7 +55,7 @@ export function readFileLayer({ layer, path, foreign }: LayerFile, text?: string
   const result: Layer = { values: new Map(), problems: [] };
   try {
     const content = text ?? readText(path);
-    for (const [name, value] of content ? (plainSettings(content) ?? flatten(parseToml(content, path))) : []) {
+    for (const [name, value] of content ? flatten(parseToml(content, path)) : []) {
       if (canonicalKey(name)) put(result, name, { layer, source: path }, () => value);
       else if (foreign || (name === "version" && value === CONFIG_VERSION)) continue;
       else if (name === "version")

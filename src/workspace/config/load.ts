@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Env } from "../../model/event.ts";
+import type { Home } from "../home.ts";
 import { projectDir } from "../subprojects.ts";
 import { CONFIG_KEYS, type Config, type ConfigKey, KEYS, THRESHOLD_KEYS } from "./keys.ts";
 import { type Layer, type LayerFile, type Origin, readEnvLayer, readFileLayer } from "./layers.ts";
@@ -15,7 +16,7 @@ export interface LoadedConfig {
 }
 
 export interface ConfigPlace {
-  home: string;
+  home: Home;
   root: string;
   env: Env;
   /** Content to assume for one file. */
@@ -28,7 +29,7 @@ export function configFile(dir: string): string {
 
 /** Never throws: a broken layer is reported in `problems`, and the others hold. */
 export function loadConfig({ home, root, env, draft }: ConfigPlace): LoadedConfig {
-  const userFile = join(home, "config.toml");
+  const userFile = home.path("config");
   const read = (file: LayerFile): Layer => readFileLayer(file, draft?.path === file.path ? draft.text : undefined);
   const readDir = (layer: "root" | "project", dir: string): Layer[] => [
     read({ layer, path: join(dir, ".jerry", "config.toml"), foreign: true }),

@@ -1,18 +1,18 @@
-import { acknowledge, isLocked } from "../../../features/tools/first-turn-lock.ts";
+import { acknowledge, isLocked, LOCK } from "../../../features/tools/lock-state.ts";
 import { recentSessions } from "../../../session/recent.ts";
-import type { Scene } from "../../../session/session.ts";
+import type { Runtime } from "../../../session/session.ts";
 import { action, JSON_FLAG } from "../command.ts";
 import { report } from "../output.ts";
-import { openScene } from "../scene.ts";
+import { openRuntime } from "../runtime.ts";
 
 /** The pre-tool hook has already opened the lock of an agent that runs this. From a person, it opens the latest one. */
-function openLock(scene: Scene, intent: string): boolean {
-  const sessions = recentSessions(scene, 20);
-  const heard = sessions.find(({ journal }) => (journal.state.counts["ack-commands"] ?? 0) > 0);
-  heard?.journal.append({ k: "count", name: "ack-commands", by: -1 });
-  const locked = heard ? undefined : sessions.find((session) => isLocked(session) && !session.journal.state.ended);
+function openLock(runtime: Runtime, intent: string): boolean {
+  const sessions = recentSessions(runtime, 20);
+  const served = sessions.find(({ journal }) => journal.get(LOCK).ackCommands > 0);
+  served?.journal.add(LOCK, { ackCommands: -1 });
+  const locked = served ? undefined : sessions.find((session) => isLocked(session) && !session.journal.state.ended);
   if (locked) acknowledge(locked, intent);
-  return (heard ?? locked) !== undefined;
+  return (served ?? locked) !== undefined;
 }
 
 export const ack = action({
@@ -22,7 +22,7 @@ export const ack = action({
   examples: ['tidemark ack "finish the retry logic, then run the tests"'],
   run({ _: words, json }) {
     const intent = words.join(" ");
-    const opened = openLock(openScene({ quiet: true }), intent);
+    const opened = openLock(openRuntime({ quiet: true }), intent);
     report(json, { acknowledged: true, opened, intent }, () => [
       opened ? "Acknowledged. Writes and commands are open." : "Acknowledged. Nothing was locked.",
     ]);

@@ -7,14 +7,14 @@ import { MIN_RELEVANT_REPLIES, WANTED_STEPS } from "../../../ops/calibrate/recom
 import { findTranscripts } from "../../../ops/calibrate/sources.ts";
 import { quantile, type Spread } from "../../../ops/calibrate/spread.ts";
 import { followTrajectory, type Trajectory } from "../../../ops/calibrate/trajectory.ts";
-import type { Scene } from "../../../session/session.ts";
+import type { Runtime } from "../../../session/session.ts";
 import { TIERS } from "../../../session/tiers.ts";
 import { SCOPES, setConfig } from "../../../workspace/config/edit.ts";
 import { THRESHOLD_KEYS } from "../../../workspace/config/keys.ts";
 import { action, hostFlag, JSON_FLAG } from "../command.ts";
 import { paint, report, table } from "../output.ts";
 import { progressBar } from "../progress.ts";
-import { openScene } from "../scene.ts";
+import { openRuntime } from "../runtime.ts";
 
 const SHOWN_SESSIONS = 10;
 const SHOWN_COMPACTIONS = 15;
@@ -120,13 +120,13 @@ function describe(calibration: Calibration): string[] {
   ];
 }
 
-function readAll(scene: Scene, found: Found[]): Trajectory[] {
+function readAll(runtime: Runtime, found: Found[]): Trajectory[] {
   const progress = progressBar("Reading transcripts", found.length);
   const trajectories = found.flatMap(({ host, path }) => {
     try {
-      return followTrajectory(scene.workspace, host, path)();
+      return followTrajectory(runtime.workspace, host, path)();
     } catch (error) {
-      scene.log(messageOf(error));
+      runtime.log(messageOf(error));
       return [];
     } finally {
       progress.advance(1);
@@ -156,16 +156,16 @@ export const calibrate = action({
     "tidemark calibrate exported/ --json",
   ],
   run({ _: paths, host, apply, scope, json }) {
-    const scene = openScene({ readOnly: !apply });
-    const trajectories = readAll(scene, findTranscripts(scene, paths, host));
+    const runtime = openRuntime({ readOnly: !apply });
+    const trajectories = readAll(runtime, findTranscripts(runtime, paths, host));
     if (trajectories.length === 0)
       throw new UserError("found no transcript with token counts. Work with an agent first, or name files or folders.");
-    const calibration = analyse(scene, trajectories);
+    const calibration = analyse(runtime, trajectories);
     const { recommended } = calibration.thresholds;
     if (apply && !recommended)
       throw new UserError(`nothing to apply: ${TOO_LITTLE}. Try again after some long sessions.`);
     const changes = Object.fromEntries(THRESHOLD_KEYS.map((key, tier) => [key, recommended?.[tier]]));
-    const applied = apply ? setConfig(scene.workspace, scope, changes) : null;
+    const applied = apply ? setConfig(runtime.workspace, scope, changes) : null;
     const outcome = applied ? `Stored in ${applied}.` : "Run again with --apply to store them.";
     report(json, { ...calibration, applied }, () => [...describe(calibration), ...(recommended ? ["", outcome] : [])]);
   },

@@ -5,7 +5,7 @@ import { type Checkpoint, listCheckpoints, readCheckpoint } from "../../../sessi
 import { fullReading } from "../../../session/full-reading.ts";
 import { action, group, JSON_FLAG } from "../command.ts";
 import { paint, report, table, warn } from "../output.ts";
-import { chooseSession, openScene, SESSION_FLAGS } from "../scene.ts";
+import { chooseSession, openRuntime, SESSION_FLAGS } from "../runtime.ts";
 import { snapshotLines } from "./snapshot.ts";
 
 function facts({ time, trigger, fill }: Checkpoint): string[] {
@@ -21,7 +21,7 @@ const list = action({
   args: JSON_FLAG,
   examples: ["tidemark checkpoint list"],
   run({ json }) {
-    const found = listCheckpoints(openScene().workspace).flatMap(({ path }) => {
+    const found = listCheckpoints(openRuntime().workspace).flatMap(({ path }) => {
       try {
         return { ...readCheckpoint(path), path };
       } catch (error) {
@@ -46,7 +46,7 @@ const show = action({
   },
   examples: ["tidemark checkpoint show cx-003"],
   run({ id, json }) {
-    const { workspace } = openScene();
+    const { workspace } = openRuntime();
     const file = listCheckpoints(workspace).findLast(
       (each) => id === undefined || each.number === Number(id.replace("cx-", "")),
     );
@@ -73,7 +73,7 @@ const create = action({
   args: { ...SESSION_FLAGS, ...JSON_FLAG },
   examples: ["tidemark checkpoint create"],
   async run(args) {
-    const session = chooseSession(openScene(), args);
+    const session = chooseSession(openRuntime(), args);
     const { id, path } = await saveCheckpoint(session, fullReading(session), "command");
     report(args.json, { id, path }, () => [`Saved checkpoint ${id} in ${path}.`]);
   },

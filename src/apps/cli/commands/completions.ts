@@ -120,9 +120,9 @@ export const completions = action({
     'eval "$(tidemark completions zsh)"   # in ~/.zshrc, after compinit',
     "tidemark completions fish > ~/.config/fish/completions/tidemark.fish",
   ],
-  async run({ shell }) {
+  async run({ shell }, _valuesOf, root) {
     const script = Object.entries(SHELLS).find(([name]) => name === shell)?.[1];
     if (!script) throw new UserError(`no completions for "${shell}". Use one of ${Object.keys(SHELLS).join(", ")}.`);
-    print(...script(await placesUnder((await import("../root.ts")).ROOT, "tidemark")));
+    print(...script(await placesUnder(root, "tidemark")));
   },
 });

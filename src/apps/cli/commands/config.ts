@@ -5,7 +5,7 @@ import { fromText } from "../../../workspace/config/values.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
 import { action, group, JSON_FLAG } from "../command.ts";
 import { paint, print, report, table, warn } from "../output.ts";
-import { openScene } from "../scene.ts";
+import { openRuntime } from "../runtime.ts";
 
 const KEY = {
   key: { type: "positional", required: true, description: "Such as context_monitor.warning_threshold" },
@@ -22,7 +22,7 @@ const show = action({
   args: JSON_FLAG,
   examples: ["tidemark config show"],
   run({ json }) {
-    const { workspace } = openScene();
+    const { workspace } = openRuntime();
     const { config, origins, problems } = workspace;
     const entries = CONFIG_KEYS.map((key) => [
       key,
@@ -49,7 +49,7 @@ const get = action({
   examples: ["tidemark config get context_monitor.warning_threshold"],
   run({ key: name, json }) {
     const key = requireKey(name);
-    const { workspace } = openScene();
+    const { workspace } = openRuntime();
     print(json ? JSON.stringify(workspace.config[key]) : shown(workspace, key));
   },
 });
@@ -72,8 +72,8 @@ const set = action({
   ],
   run({ key: name, value, scope, json }) {
     const key = requireKey(name);
-    const file = setConfig(openScene({ quiet: true }).workspace, scope, { [key]: fromText(key, value) });
-    const { config, origins } = openScene().workspace;
+    const file = setConfig(openRuntime({ quiet: true }).workspace, scope, { [key]: fromText(key, value) });
+    const { config, origins } = openRuntime().workspace;
     const source = origins[key]?.source;
     if (source !== file) warn(`${source} outranks this layer, so ${key} is still ${JSON.stringify(config[key])} here.`);
     report(json, { key, value: config[key], file }, () => [`Set ${key} to ${value} in ${file}.`]);

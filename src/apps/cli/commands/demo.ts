@@ -64,7 +64,7 @@ export const demo = action({
       if (!args.ui) return play(stage, args);
       const { playWeek } = await import("../../../ops/demo/week.ts");
       const stop = playWeek(stage);
-      await runDashboard(() => stage.scene, args).finally(stop);
+      await runDashboard(() => stage.runtime, args).finally(stop);
     } finally {
       stage.remove();
     }

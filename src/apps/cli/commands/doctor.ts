@@ -7,7 +7,7 @@ import type { Workspace } from "../../../workspace/workspace.ts";
 import { action, JSON_FLAG } from "../command.ts";
 import { paint, report } from "../output.ts";
 import { printable } from "../printable.ts";
-import { openScene } from "../scene.ts";
+import { openRuntime } from "../runtime.ts";
 import { isPresent } from "./install.ts";
 
 const COLOURS = { ok: "green", warning: "yellow", error: "red" } as const;
@@ -60,7 +60,7 @@ export const doctor = action({
   args: JSON_FLAG,
   examples: ["tidemark doctor", "tidemark doctor --json"],
   run({ json }) {
-    const findings = examine(openScene({ readOnly: true, quiet: true }).workspace);
+    const findings = examine(openRuntime({ readOnly: true, quiet: true }).workspace);
     const count = (status: Finding["status"]): number => findings.filter((each) => each.status === status).length;
     report(json, { ok: count("error") === 0, findings }, () => [
       ...[...Map.groupBy(findings, ({ subject }) => subject)].flatMap(([subject, group]) => [

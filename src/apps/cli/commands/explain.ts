@@ -1,16 +1,16 @@
-import { DEFAULT_HOST, hostNamed } from "../../../hosts/index.ts";
+import { DEFAULT_HOST, hostNamed } from "../../../hosts/registry.ts";
 import { ago, plural, shortCount } from "../../../lib/text.ts";
 import type { HookEvent } from "../../../model/event.ts";
 import { pipelineFor } from "../../../runner/pipelines/index.ts";
 import { lateStart } from "../../../runner/pipelines/late-start.ts";
 import { runFeatures } from "../../../runner/run-hook.ts";
+import { type DeliveredBlock, type Delivery, readDeliveries } from "../../../session/deliveries.ts";
 import { fullReading } from "../../../session/full-reading.ts";
 import { recentSessions } from "../../../session/recent.ts";
 import { openSession, type Session } from "../../../session/session.ts";
-import { readTold, type Told, type ToldBlock } from "../../../session/told.ts";
 import { action, JSON_FLAG } from "../command.ts";
 import { paint, report, table } from "../output.ts";
-import { chooseSession, openScene, SESSION_FLAGS } from "../scene.ts";
+import { chooseSession, openRuntime, SESSION_FLAGS } from "../runtime.ts";
 
 const OCCASIONS = {
   prompt: "At the next prompt",
@@ -23,7 +23,7 @@ type Occasion = keyof typeof OCCASIONS;
 const UNBORN = "explain";
 
 /** Runs the hooks' own code on an event that has not happened. */
-async function preview(session: Session, occasion: Occasion): Promise<ToldBlock[]> {
+async function preview(session: Session, occasion: Occasion): Promise<DeliveredBlock[]> {
   const { host, workspace, id, transcript } = session;
   const current = { sessionId: id || UNBORN, cwd: workspace.root, transcriptPath: transcript };
   const fresh = { sessionId: UNBORN, cwd: workspace.root };
@@ -65,7 +65,7 @@ function shareLine({ total, in_context, context, share }: ReturnType<typeof shar
   return `${total} tokens in all. ${in_context} of them are still in the context${part}.`;
 }
 
-function totalsByBlock(told: Told[]): string[] {
+function totalsByBlock(told: Delivery[]): string[] {
   const rows = [
     ...Map.groupBy(
       told.flatMap((each) => each.blocks),
@@ -80,13 +80,13 @@ function totalsByBlock(told: Told[]): string[] {
   return table([heading.map((cell) => paint("dim", cell)), ...rows], "  ");
 }
 
-function blockLines({ tag, reason, tokens, ms, dropped, text }: ToldBlock): string[] {
+function blockLines({ tag, reason, tokens, ms, dropped, text }: DeliveredBlock): string[] {
   const lost = text === "" ? ", dropped whole" : dropped > 0 ? `, ${plural(dropped, "item")} dropped` : "";
   const body = text === "" ? [] : text.split("\n").map((line) => `    ${line}`);
   return [`  ${paint("cyan", tag)} ${paint("dim", `${reason}; ${plural(tokens, "token")}, ${ms} ms${lost}`)}`, ...body];
 }
 
-function eventLines({ t, event, blocks, notice, summaryInstructions }: Told): string[] {
+function eventLines({ t, event, blocks, notice, summaryInstructions }: Delivery): string[] {
   return [
     "",
     `${paint("bold", event)}, ${ago(Date.now() - t)}`,
@@ -108,10 +108,12 @@ export const explain = action({
   },
   examples: ["tidemark explain", "tidemark explain --at compaction", "tidemark explain --session 1a2b --history"],
   async run(args) {
-    const scene = openScene({ readOnly: true });
-    const exists = Boolean(args.session || args.transcript) || recentSessions(scene, 1).length > 0;
-    const session = exists ? chooseSession(scene, args) : openSession(scene, hostNamed(args.host ?? DEFAULT_HOST), "");
-    const told = readTold(session);
+    const runtime = openRuntime({ readOnly: true });
+    const exists = Boolean(args.session || args.transcript) || recentSessions(runtime, 1).length > 0;
+    const session = exists
+      ? chooseSession(runtime, args)
+      : openSession(runtime, hostNamed(args.host ?? DEFAULT_HOST), "");
+    const told = readDeliveries(session);
     const tokens = shareOf(session);
     const at = args.at ?? (exists ? "prompt" : "start");
     const blocks = await preview(session, at);

@@ -13,12 +13,12 @@ import { UserError } from "../../../lib/errors.ts";
 import { excerpt } from "../../../lib/excerpt.ts";
 import type { ToolCall } from "../../../model/event.ts";
 import { readCall } from "../../../shell/call.ts";
+import { userHome } from "../../../workspace/home.ts";
 import { projectKeys } from "../../../workspace/project-identity.ts";
-import { userHome } from "../../../workspace/workspace.ts";
 import { action, group, JSON_FLAG } from "../command.ts";
 import { paint, report, table, warn } from "../output.ts";
 import { printable } from "../printable.ts";
-import { openScene } from "../scene.ts";
+import { openRuntime } from "../runtime.ts";
 
 const SCOPE_FLAG = {
   scope: {
@@ -55,7 +55,7 @@ const add = action({
   ],
   repeatable: ["command", "path", "except"],
   run(args, valuesOf) {
-    const { workspace } = openScene();
+    const { workspace } = openRuntime();
     const scope = scopeFrom(args.scope) ?? "personal";
     if (args.here && scope === "team") throw new UserError("a team guard holds only here already. Leave out --here.");
     const draft: GuardDraft = {
@@ -89,7 +89,7 @@ const list = action({
   args: { all: { type: "boolean", description: "Include the built-in guard in the JSON" }, ...JSON_FLAG },
   examples: ["tidemark guard list"],
   run({ all, json }) {
-    const { workspace } = openScene();
+    const { workspace } = openRuntime();
     const problems = guardProblems(workspace);
     for (const problem of problems) warn(shown(problem, 500));
     const own = listGuards(workspace);
@@ -105,7 +105,7 @@ const remove = action({
   args: { id: { type: "positional", required: true, description: "As in the list" }, ...SCOPE_FLAG, ...JSON_FLAG },
   examples: ["tidemark guard remove npm-install"],
   run({ id, scope, json }) {
-    const removed = removeGuard(openScene().workspace, id, scopeFrom(scope));
+    const removed = removeGuard(openRuntime().workspace, id, scopeFrom(scope));
     report(json, removed, () => [`Removed guard ${id}.`]);
   },
 });
@@ -124,7 +124,7 @@ const test = action({
     const line = command ?? words.join(" ");
     if ((line === "") === (path === undefined)) throw new UserError("give either a command line or --path FILE.");
     const tool: ToolCall = path === undefined ? { kind: "shell", command: line } : { kind: "write", paths: [path] };
-    const { workspace } = openScene();
+    const { workspace } = openRuntime();
     const { hits, refusal, problems } = decide(workspace, tool, process.cwd(), Date.now() + 10_000);
     for (const problem of problems) warn(shown(problem, 500));
     const call = readCall(tool, process.cwd(), userHome(workspace.env));

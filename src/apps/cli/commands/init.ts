@@ -15,7 +15,7 @@ import {
 import { configFile } from "../../../workspace/config/load.ts";
 import { action, JSON_FLAG } from "../command.ts";
 import { report, table } from "../output.ts";
-import { openScene } from "../scene.ts";
+import { openRuntime } from "../runtime.ts";
 
 type Result = "created" | "appended" | "kept";
 
@@ -37,10 +37,10 @@ export const init = action({
   },
   examples: ["tidemark init", "tidemark init --append-to AGENTS.md"],
   run({ protocol, "append-to": instructions, json }) {
-    const { workspace } = openScene();
+    const { workspace } = openRuntime();
     const { root, home } = workspace;
     const folder = join(root, ".tidemark");
-    if (landingPath(folder) === landingPath(home))
+    if (landingPath(folder) === landingPath(home.dir))
       throw new UserError(`${folder} holds your personal settings. Run this in a repository.`);
     requireInside(root, folder);
     const wanted = new Map([

@@ -1,5 +1,5 @@
-import { DEFAULT_HOST } from "../../../hosts/index.ts";
 import { INSTALLERS, installerFor } from "../../../hosts/installers.ts";
+import { DEFAULT_HOST } from "../../../hosts/registry.ts";
 import {
   INSTALL_SCOPES,
   type Installer,
@@ -11,7 +11,7 @@ import { UserError } from "../../../lib/errors.ts";
 import { statOf } from "../../../lib/files.ts";
 import { plural } from "../../../lib/text.ts";
 import type { Env } from "../../../model/event.ts";
-import { binDir, ownBinaries, placeBinaries, wiringFor } from "../../../ops/install/binaries.ts";
+import { ownBinaries, placeBinaries, wiringFor } from "../../../ops/install/binaries.ts";
 import { applyChanges, type Change, planInstall, planUninstall } from "../../../ops/install/changes.ts";
 import { tryHooks } from "../../../ops/install/trial.ts";
 import type { ConfigKey } from "../../../workspace/config/keys.ts";
@@ -19,7 +19,7 @@ import type { Workspace } from "../../../workspace/workspace.ts";
 import { action, hostFlag, JSON_FLAG } from "../command.ts";
 import { paint, report, table } from "../output.ts";
 import { findProgram } from "../programs.ts";
-import { openScene } from "../scene.ts";
+import { openRuntime } from "../runtime.ts";
 
 const SCOPE = { type: "enum", options: [...INSTALL_SCOPES] as InstallScope[] } as const;
 const DRY_RUN = { "dry-run": { type: "boolean", description: "Say what would change, and change nothing" } } as const;
@@ -84,16 +84,16 @@ export const installHooks = action({
   },
   examples: ["tidemark install-hooks", "tidemark install-hooks --cli claude-code --scope project --dry-run"],
   run({ cli, scope, json, statusline, "dry-run": dryRun, "allow-tools": allowTools }) {
-    const { workspace } = openScene();
+    const { workspace } = openRuntime();
     const place = placeOf(workspace, scope);
     const found = cli ? [installerFor(cli)] : INSTALLERS.filter((installer) => isPresent(installer, workspace.env));
     const binaries = ownBinaries();
-    const bin = binDir(workspace.home);
+    const bin = workspace.home.path("bin");
     const plans = (found.length > 0 ? found : [installerFor(DEFAULT_HOST)]).map((installer) => {
       const wiring = { ...wiringFor(bin, installer.host.name, [...binaries.keys()]), allowTools, statusline };
       return { installer, wiring, changes: planInstall(installer, place, wiring) };
     });
-    if (!dryRun) placeBinaries(binaries, workspace.home);
+    if (!dryRun) placeBinaries(binaries, workspace.home.dir);
 
     const agents = plans.map(({ installer, wiring, changes }) => {
       if (!dryRun) applyChanges(changes, place);
@@ -137,10 +137,10 @@ export const uninstallHooks = action({
   },
   examples: ["tidemark uninstall-hooks", "tidemark uninstall-hooks --cli codex-cli --scope project"],
   run({ cli, scope, json, "dry-run": dryRun }) {
-    const { workspace } = openScene();
+    const { workspace } = openRuntime();
     const place = placeOf(workspace, scope);
     const changes = (cli ? [installerFor(cli)] : INSTALLERS).flatMap((installer) =>
-      planUninstall(installer, place, wiringFor(binDir(workspace.home), installer.host.name, [])),
+      planUninstall(installer, place, wiringFor(workspace.home.path("bin"), installer.host.name, [])),
     );
     if (!dryRun) applyChanges(changes, place);
     const described = describeChanges(changes);
@@ -149,7 +149,7 @@ export const uninstallHooks = action({
         ? [`Nothing of tidemark's is in the ${scope} settings.`]
         : [
             ...changeLines(described, dryRun),
-            `Your memories and the binaries stay in ${workspace.home}; delete it to remove them too.`,
+            `Your memories and the binaries stay in ${workspace.home.dir}; delete it to remove them too.`,
           ],
     );
   },
@@ -160,7 +160,7 @@ export const testHooks = action({
   args: { cli: hostFlag("Only this agent"), scope: { ...SCOPE, description: "Only these settings" }, ...JSON_FLAG },
   examples: ["tidemark test-hooks"],
   run({ cli, scope, json }) {
-    const { workspace } = openScene();
+    const { workspace } = openRuntime();
     const trials = (cli ? [installerFor(cli)] : INSTALLERS).flatMap((installer) => {
       const hooks = (scope ? [scope] : INSTALL_SCOPES).flatMap((each) => installer.wired(placeOf(workspace, each)));
       return tryHooks(installer, hooks, workspace.env).map((trial) => ({ host: installer.host.name, ...trial }));

@@ -1,4 +1,4 @@
-import { processEnv } from "../../../workspace/workspace.ts";
+import { processEnv } from "../../../workspace/home.ts";
 import { action } from "../command.ts";
 
 export const mcp = action({

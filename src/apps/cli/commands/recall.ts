@@ -7,15 +7,15 @@ import {
 } from "../../../knowledge/recall/search.ts";
 import { UserError } from "../../../lib/errors.ts";
 import { plural } from "../../../lib/text.ts";
-import type { Scene } from "../../../session/session.ts";
+import type { Runtime } from "../../../session/session.ts";
 import { action, JSON_FLAG } from "../command.ts";
 import { paint, report } from "../output.ts";
 import { progressBar } from "../progress.ts";
-import { openScene } from "../scene.ts";
+import { openRuntime } from "../runtime.ts";
 
-async function forget(scene: Scene, session: string | undefined, json: boolean | undefined): Promise<void> {
+async function forget(runtime: Runtime, session: string | undefined, json: boolean | undefined): Promise<void> {
   const { forgetProject, forgetSession } = await import("../../../knowledge/recall/forget.ts");
-  const forgotten = session === undefined ? forgetProject(scene) : forgetSession(scene, session);
+  const forgotten = session === undefined ? forgetProject(runtime) : forgetSession(runtime, session);
   report(json, { forgotten }, () => [
     `Recall has forgotten ${plural(forgotten.length, "session")}. The agents' own transcripts are untouched.`,
   ]);
@@ -40,12 +40,12 @@ export const recall = action({
     const asked = [words.length > 0, session !== undefined, project].filter(Boolean).length;
     if (asked !== 1)
       throw new UserError('give words to search for, or one of --forget-session and --forget-project. See "--help".');
-    if (words.length === 0) return forget(openScene(), session, json);
+    if (words.length === 0) return forget(openRuntime(), session, json);
     const count = Number(limit);
     if (!Number.isInteger(count) || count < 1 || count > MAX_HITS)
       throw new UserError(`--limit is "${limit}". Use a whole number from 1 to ${MAX_HITS}.`);
     const progress = (total: number): ReturnType<typeof progressBar> => progressBar("Indexing sessions", total);
-    const hits = search(openScene(), words.join(" "), { limit: count, progress });
+    const hits = search(openRuntime(), words.join(" "), { limit: count, progress });
     return report(json, hits, () =>
       hits.length === 0
         ? [formatHits(hits)]

@@ -4,7 +4,7 @@ import type { Snapshot } from "../../../session/snapshot/snapshot.ts";
 import { loadSnapshot } from "../../../session/snapshot/store.ts";
 import { action, JSON_FLAG } from "../command.ts";
 import { report } from "../output.ts";
-import { chooseSession, openScene, SESSION_FLAGS } from "../scene.ts";
+import { chooseSession, openRuntime, SESSION_FLAGS } from "../runtime.ts";
 
 /** The resumption's own layout, with no budget and no tags. */
 export function snapshotLines(state: Snapshot, root: string): string[] {
@@ -21,7 +21,7 @@ export const snapshot = action({
   args: { ...SESSION_FLAGS, ...JSON_FLAG },
   examples: ["tidemark snapshot", "tidemark snapshot --transcript session.jsonl --json"],
   run(args) {
-    const session = chooseSession(openScene({ readOnly: true }), args);
+    const session = chooseSession(openRuntime({ readOnly: true }), args);
     const state = loadSnapshot(session);
     report(args.json, state, () => snapshotLines(state, session.workspace.root));
   },

@@ -6,7 +6,7 @@ import { loadSnapshot } from "../../../session/snapshot/store.ts";
 import { TIERS } from "../../../session/tiers.ts";
 import { action, JSON_FLAG } from "../command.ts";
 import { report, table } from "../output.ts";
-import { chooseSession, openScene, SESSION_FLAGS } from "../scene.ts";
+import { chooseSession, openRuntime, SESSION_FLAGS } from "../runtime.ts";
 
 const WINDOW_SOURCES: Record<Reading["source"], string> = {
   config: "from your config",
@@ -20,7 +20,7 @@ export const status = action({
   args: { ...SESSION_FLAGS, ...JSON_FLAG },
   examples: ["tidemark status", "tidemark status --transcript session.jsonl --json"],
   run(args) {
-    const session = chooseSession(openScene({ readOnly: true }), args);
+    const session = chooseSession(openRuntime({ readOnly: true }), args);
     const reading = fullReading(session);
     const { tokens, window, compactsAt, fill, tier, model, source, thresholds } = reading;
     const { cycle, checkpoint } = session.journal.state;

@@ -1,8 +1,8 @@
 import { UserError } from "../../../lib/errors.ts";
-import type { Scene } from "../../../session/session.ts";
+import type { Runtime } from "../../../session/session.ts";
 import { action } from "../command.ts";
 import { paint, print } from "../output.ts";
-import { openScene } from "../scene.ts";
+import { openRuntime } from "../runtime.ts";
 
 export const DASHBOARD_FLAGS = {
   port: { type: "string", valueHint: "N", description: "The dashboard's port on 127.0.0.1; a free one by default" },
@@ -11,13 +11,13 @@ export const DASHBOARD_FLAGS = {
 
 /** Serves until the user interrupts it. */
 export async function runDashboard(
-  scene: () => Scene,
+  runtime: () => Runtime,
   { port = "0", open }: { port?: string; open: boolean },
 ): Promise<void> {
   if (!/^\d{1,5}$/.test(port) || Number(port) > 65_535)
     throw new UserError(`--port is "${port}". Use a number up to 65535.`);
   const { openInBrowser, serveDashboard } = await import("../../web/server.ts");
-  const url = serveDashboard(scene, Number(port));
+  const url = serveDashboard(runtime, Number(port));
   const interrupted = new Promise((resolve) => {
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, resolve);
   });
@@ -32,7 +32,7 @@ export const ui = action({
   examples: ["tidemark ui", "tidemark ui --port 4100 --no-open"],
   run(args) {
     // Problems with the config are shown once, not at every request.
-    openScene();
-    return runDashboard(() => openScene({ quiet: true }), args);
+    openRuntime();
+    return runDashboard(() => openRuntime({ quiet: true }), args);
   },
 });

@@ -1,10 +1,10 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { qualityLine } from "../../../features/continuity/briefing/workflow.ts";
 import { UserError } from "../../../lib/errors.ts";
-import { pathWithin, statOf } from "../../../lib/files.ts";
+import { canonicalPath, pathWithin, statOf } from "../../../lib/files.ts";
 import { LEVELS, type Level } from "../../../model/criticality.ts";
 import { recentSessions } from "../../../session/recent.ts";
-import type { Scene } from "../../../session/session.ts";
+import type { Runtime } from "../../../session/session.ts";
 import { type ActiveWorkflow, searchWorkflow } from "../../../workflow/active.ts";
 import { checkWorkflow } from "../../../workflow/check.ts";
 import { createFile } from "../../../workflow/create.ts";
@@ -12,11 +12,10 @@ import { locateWorkflows, rememberWorkflow } from "../../../workflow/locate.ts";
 import { readWorkflow } from "../../../workflow/read.ts";
 import { workflowTemplate } from "../../../workflow/templates.ts";
 import { isWorkflowFile, resumptionStamp, WORKFLOW_FILE } from "../../../workflow/workflow.ts";
-import { canonicalPath } from "../../../workspace/workspace.ts";
 import { action, group, JSON_FLAG } from "../command.ts";
 import { paint, print, report, table, warn } from "../output.ts";
 import { printable } from "../printable.ts";
-import { openScene } from "../scene.ts";
+import { openRuntime } from "../runtime.ts";
 
 /** A folder stands for the workflow file in it. */
 function fileFrom(argument: string): string {
@@ -25,11 +24,11 @@ function fileFrom(argument: string): string {
 }
 
 /** The one in this folder, else the active one, else the newest. */
-async function defaultFile(scene: Scene): Promise<string> {
-  const { workspace } = scene;
+async function defaultFile(runtime: Runtime): Promise<string> {
+  const { workspace } = runtime;
   const here = resolve(WORKFLOW_FILE);
   if (dirname(here) !== workspace.root && statOf(here)) return here;
-  const mark = recentSessions(scene, 1)[0]?.journal.state.workflow;
+  const mark = recentSessions(runtime, 1)[0]?.journal.state.workflow;
   const followed = mark?.touched ? await searchWorkflow(workspace, mark.path) : undefined;
   const { active } = followed?.active ? followed : await searchWorkflow(workspace);
   const path = active?.path ?? locateWorkflows(workspace)[0]?.path;
@@ -74,9 +73,9 @@ const show = action({
   args: { file: { type: "positional", required: false, description: "The active workflow by default" }, ...JSON_FLAG },
   examples: ["tidemark workflow show", "tidemark workflow show plans/ORCHESTRATION.yaml --json"],
   async run({ file, json }) {
-    const scene = openScene();
-    const path = file === undefined ? await defaultFile(scene) : fileFrom(file);
-    const workflow = { path, file: pathWithin(scene.workspace.root, path) ?? path, ...readWorkflow(path) };
+    const runtime = openRuntime();
+    const path = file === undefined ? await defaultFile(runtime) : fileFrom(file);
+    const workflow = { path, file: pathWithin(runtime.workspace.root, path) ?? path, ...readWorkflow(path) };
     report(json, workflow, () => describe(workflow));
   },
 });
@@ -92,7 +91,7 @@ const init = action({
   },
   examples: ["tidemark workflow init", "tidemark workflow init orchestration/billing/ --criticality C3"],
   run(args) {
-    const { workspace } = openScene();
+    const { workspace } = openRuntime();
     const given = fileFrom(args.file ?? workspace.projectDir ?? workspace.root);
     const path = /\.ya?ml$/i.test(given) ? given : join(given, WORKFLOW_FILE);
     const time = `${new Date().toISOString().slice(0, 19)}Z`;
@@ -118,9 +117,9 @@ const check = action({
   variadic: true,
   examples: ["tidemark workflow check", "tidemark workflow check --strict orchestration/*/"],
   async run({ _: files, strict, json }) {
-    const scene = openScene();
-    const paths = files.length > 0 ? files.map(fileFrom) : [await defaultFile(scene)];
-    const verdicts = paths.map((path) => checkWorkflow(path, scene.workspace.root));
+    const runtime = openRuntime();
+    const paths = files.length > 0 ? files.map(fileFrom) : [await defaultFile(runtime)];
+    const verdicts = paths.map((path) => checkWorkflow(path, runtime.workspace.root));
     const errors = verdicts.flatMap((verdict) => verdict.errors);
     const warnings = verdicts.flatMap((verdict) => verdict.warnings);
     const ok = errors.length === 0 && !(strict && warnings.length > 0);

@@ -3,7 +3,7 @@
 import { pathWithin } from "../../../lib/files.ts";
 import { clip, plural } from "../../../lib/text.ts";
 import type { Item } from "../../../model/blocks/block.ts";
-import type { NoteType } from "../../../session/journal-state.ts";
+import type { NoteType } from "../../../session/notes.ts";
 import { bothEnds } from "../../../session/snapshot/prose.ts";
 import { constraintWeight } from "../../../session/snapshot/requests.ts";
 import { openTodos, type Request, type Snapshot } from "../../../session/snapshot/snapshot.ts";

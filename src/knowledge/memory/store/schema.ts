@@ -1,9 +1,3 @@
-import { join } from "node:path";
-
-export function storePath(home: string): string {
-  return join(home, "memory.db");
-}
-
 /** Times are ISO 8601 in UTC. Ids are never used again, since guards refer to them. */
 export const MIGRATIONS = [
   `CREATE TABLE memories (

@@ -6,7 +6,7 @@ import { readGuardFile } from "../../guards/file.ts";
 import { type Guard, guardsFile } from "../../guards/guard.ts";
 import { EVERY_PROJECT, writePendingCounts } from "../pending-count.ts";
 import { shelvesHere } from "../shelves.ts";
-import { MIGRATIONS, storePath } from "./schema.ts";
+import { MIGRATIONS } from "./schema.ts";
 import { hasShown, recordDamage, takeShown } from "./side-files.ts";
 
 /** The open store, as seen from one project. */
@@ -32,11 +32,11 @@ class Undo extends Error {}
 
 /**
  * Opens the store for one piece of synchronous work. If it turns out to be damaged it is set aside and `use` runs again.
- * With `workspace.readOnly`, `use` sees its own changes and none is kept.
+ * With a read-only home, `use` sees its own changes and none is kept.
  */
 export function withStore<T>(workspace: Workspace, use: (store: Store) => T, { busyMs }: StoreOptions = {}): T {
-  const { home, readOnly } = workspace;
-  const path = readOnly && !statOf(storePath(home)) ? IN_MEMORY : storePath(home);
+  const { home } = workspace;
+  const path = home.readOnly && !statOf(home.path("memories")) ? IN_MEMORY : home.path("memories");
   const onSetAside = (movedTo: string): void => {
     recordDamage(home, movedTo);
     writePendingCounts(home, {});
@@ -44,7 +44,7 @@ export function withStore<T>(workspace: Workspace, use: (store: Store) => T, { b
   };
   return withDatabase(path, { migrations: MIGRATIONS, busyMs, onSetAside }, (db) => {
     const store = viewFrom(db, workspace, writerFor(db, workspace));
-    if (readOnly) return undoing(db, () => use(store));
+    if (home.readOnly) return undoing(db, () => use(store));
     foldShown(store);
     return use(store);
   });
@@ -63,7 +63,7 @@ function undoing<T>(db: Database, work: () => T): T {
   return results[0] as T;
 }
 
-function writerFor(db: Database, { home, readOnly }: Workspace): Store["write"] {
+function writerFor(db: Database, { home }: Workspace): Store["write"] {
   let writing = false;
   return (work) => {
     if (writing) return work();
@@ -75,7 +75,7 @@ function writerFor(db: Database, { home, readOnly }: Workspace): Store["write"] 
         db.run(`INSERT INTO shelves SELECT shelf, total, id FROM
           (SELECT shelf, count(*) AS total, id, max(approved_at) FROM memories WHERE status = 'approved' GROUP BY shelf)`);
         // Written under the lock, so that an older count never lands on a newer one.
-        if (!readOnly) writePendingCounts(home, pendingCounts(db));
+        writePendingCounts(home, pendingCounts(db));
         return result;
       });
     } finally {
@@ -112,7 +112,7 @@ function viewFrom(db: Database, workspace: Workspace, write: Store["write"]): St
     },
     at: (other) => viewFrom(db, other, write),
   };
-  if (!workspace.readOnly) followRemote(store);
+  if (!workspace.home.readOnly) followRemote(store);
   return store;
 }
 

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { describeGuard, suggestGuard } from "../../../../knowledge/guards/offer.ts";
 import { forgetMemory } from "../../../../knowledge/memory/forget.ts";
 import {
@@ -13,7 +12,7 @@ import type { Store } from "../../../../knowledge/memory/store/store.ts";
 import { UserError } from "../../../../lib/errors.ts";
 import { action, JSON_FLAG } from "../../command.ts";
 import { report } from "../../output.ts";
-import { openScene } from "../../scene.ts";
+import { openRuntime } from "../../runtime.ts";
 import {
   consequenceLines,
   guardsGoneLines,
@@ -41,7 +40,7 @@ function guardLines({ memory: { id, text, status } }: Decision, guard: string | 
 
 /** If the guard cannot be added, the decision is not kept either. */
 function decide(verb: string, flags: { json?: boolean; guard?: boolean }, change: (store: Store) => Decision): void {
-  const { decision, guard, budget } = useStore(openScene(), (store) => {
+  const { decision, guard, budget } = useStore(openRuntime(), (store) => {
     const done = store.write(() => {
       const decision = change(store);
       return { decision, guard: flags.guard ? enforceMemory(store, decision.memory.id) : null };
@@ -122,15 +121,15 @@ export const forget = action({
   args: { ...ID_ARG, ...JSON_FLAG },
   examples: ["tidemark memory forget 7"],
   run({ id, json }) {
-    const scene = openScene();
-    const forgotten = useStore(scene, (store) => forgetMemory(store, parseId(id)));
-    const { home, config } = scene.workspace;
+    const runtime = openRuntime();
+    const forgotten = useStore(runtime, (store) => forgetMemory(store, parseId(id)));
+    const { home, config } = runtime.workspace;
     const remains = [
       ...(forgotten.erased ? [] : ["old pages of memory.db, until the process that is reading it has finished"]),
       ...forgotten.twins.map((twin) => `memory ${twin}, which says the same`),
       "your agents' own transcripts, your exports, and any damaged store that was set aside",
       'the recall index ("tidemark recall --forget-session ID" removes a session)',
-      `what past sessions were told ("tidemark explain --history"), their other records in ${join(home, "sessions")}, and checkpoints, for ${config["retention.days"]} days`,
+      `what past sessions were told ("tidemark explain --history"), their other records in ${home.path("sessions")}, and checkpoints, for ${config["retention.days"]} days`,
     ];
     report(json, { ...forgotten, remains }, () => [
       `Forgot ${forgotten.id}. It will not be proposed again.`,

@@ -1,4 +1,4 @@
-import { HOSTS } from "../../../../hosts/index.ts";
+import { HOSTS } from "../../../../hosts/registry.ts";
 import type { Memory } from "../../../../knowledge/memory/memory.ts";
 import { mineTranscripts } from "../../../../knowledge/memory/mine.ts";
 import { readPendingCount } from "../../../../knowledge/memory/pending-count.ts";
@@ -8,7 +8,7 @@ import { plural } from "../../../../lib/text.ts";
 import { action, hostFlag, JSON_FLAG } from "../../command.ts";
 import { report, warn } from "../../output.ts";
 import { type Progress, progressBar } from "../../progress.ts";
-import { openScene } from "../../scene.ts";
+import { openRuntime } from "../../runtime.ts";
 import { reword } from "./review.ts";
 import { memoryLines, useStore, waitingLine } from "./shared.ts";
 
@@ -23,13 +23,13 @@ export const mine = action({
   },
   examples: ["tidemark memory mine"],
   run({ host, json, "dry-run": dryRun }) {
-    const scene = openScene({ readOnly: dryRun });
+    const runtime = openRuntime({ readOnly: dryRun });
     const hosts = HOSTS.filter(({ name }) => host === undefined || name === host);
-    const result = useStore(scene, (store) => {
+    const result = useStore(runtime, (store) => {
       const progress = (total: number): Progress => progressBar("Reading transcripts", total);
       const { pending, ...session_stats } = mineTranscripts(store, { hosts, progress, warn });
       const current = (): Memory[] => pending.map((id) => getMemory(store, id));
-      const approved = approveConfident(store, pending, scene.workspace.config["memory.auto_approve_threshold"]);
+      const approved = approveConfident(store, pending, runtime.workspace.config["memory.auto_approve_threshold"]);
       if (!dryRun) reword(store, current());
       const proposals = current().filter(({ status }) => status !== "rejected");
       proposals.sort((a, b) => b.confidence - a.confidence);
@@ -44,7 +44,7 @@ export const mine = action({
       ...(stored_count > 0 ? [`Approved ${stored_count}, by memory.auto_approve_threshold.`] : []),
       ...(dryRun ? ["This was a dry run: nothing was stored."] : []),
       ...(!dryRun && waiting > 0
-        ? [waitingLine(waiting, readPendingCount(scene.workspace) < waiting ? " --all" : "")]
+        ? [waitingLine(waiting, readPendingCount(runtime.workspace) < waiting ? " --all" : "")]
         : []),
     ]);
   },

@@ -8,7 +8,7 @@ import { plural } from "../../../../lib/text.ts";
 import { recentSessions } from "../../../../session/recent.ts";
 import { action, JSON_FLAG } from "../../command.ts";
 import { report } from "../../output.ts";
-import { chooseSession, openScene, SESSION_FLAGS } from "../../scene.ts";
+import { chooseSession, openRuntime, SESSION_FLAGS } from "../../runtime.ts";
 import { canReview, reviewInTerminal } from "./review.ts";
 import { memoryLines, useStore, waitingLine } from "./shared.ts";
 
@@ -37,13 +37,15 @@ export const propose = action({
     if (interactive && (batch || dryRun))
       throw new UserError(`--interactive and ${batch ? "--batch" : "--dry-run"} exclude each other. Give one.`);
     if (args.threshold !== undefined && !batch) throw new UserError("--threshold goes with --batch.");
-    const scene = openScene({ readOnly: dryRun });
-    const threshold = batch ? parseThreshold(args.threshold) : scene.workspace.config["memory.auto_approve_threshold"];
+    const runtime = openRuntime({ readOnly: dryRun });
+    const threshold = batch
+      ? parseThreshold(args.threshold)
+      : runtime.workspace.config["memory.auto_approve_threshold"];
     const isNamed = args.transcript !== undefined || args.session !== undefined;
-    const session = isNamed || args.host ? chooseSession(scene, args) : recentSessions(scene, 1)[0];
+    const session = isNamed || args.host ? chooseSession(runtime, args) : recentSessions(runtime, 1)[0];
     const { sayings = [], prompts = 0 } = session?.transcript ? readSayings(session.host, session.transcript) : {};
 
-    const { queued, approved, proposals } = useStore(scene, (store) =>
+    const { queued, approved, proposals } = useStore(runtime, (store) =>
       store.write(() => {
         const queued = queueSayings(store, sayings);
         // With no session named, the command is about everything that waits here.
@@ -52,7 +54,7 @@ export const propose = action({
         return { queued, approved, proposals: ids.map((id) => reviewItem(store, getMemory(store, id))) };
       }),
     );
-    if (interactive && !json && proposals.length > 0 && canReview()) return reviewInTerminal(scene, proposals);
+    if (interactive && !json && proposals.length > 0 && canReview()) return reviewInTerminal(runtime, proposals);
 
     const { clusters, strengthened } = queued;
     const session_stats = { prompts, candidates: sayings.length, clusters, proposals: proposals.length, strengthened };

@@ -5,7 +5,7 @@ import { reviewItem } from "../../../../knowledge/memory/review.ts";
 import { UserError } from "../../../../lib/errors.ts";
 import { action, JSON_FLAG } from "../../command.ts";
 import { paint, report, table } from "../../output.ts";
-import { openScene } from "../../scene.ts";
+import { openRuntime } from "../../runtime.ts";
 import { ALL_FLAG, memoryLines, scopeFlag, useStore, waitingLine } from "./shared.ts";
 
 const FILTER_FLAGS = {
@@ -27,14 +27,14 @@ export const list = action({
   args: FILTER_FLAGS,
   examples: ["tidemark memory list", "tidemark memory list --pending --all"],
   run({ pending, status: chosen, scope, all, json }) {
-    const scene = openScene();
+    const runtime = openRuntime();
     const status = chosenStatus(pending, chosen);
-    const found = useStore(scene, (store) =>
+    const found = useStore(runtime, (store) =>
       listMemories(store, { statuses: [status], scope, reach: all ? "all" : "visible" }).map((memory) =>
         status === "pending" ? reviewItem(store, memory) : memory,
       ),
     );
-    const waiting = readPendingCount(scene.workspace);
+    const waiting = readPendingCount(runtime.workspace);
     report(json, found, () => [
       ...(found.length > 0 ? memoryLines(found, all) : [`No ${status} memories${all ? "" : " here"}.`]),
       ...(waiting > 0 ? [waitingLine(waiting)] : []),
@@ -49,7 +49,7 @@ export const search = action({
   examples: ["tidemark memory search pnpm"],
   run({ _: words, pending, status, scope, all, json }) {
     const statuses = [chosenStatus(pending, status)];
-    const found = useStore(openScene(), (store) =>
+    const found = useStore(openRuntime(), (store) =>
       searchMemories(store, words.join(" "), { statuses, scope, reach: all ? "all" : "visible" }),
     );
     report(json, found, () => (found.length > 0 ? memoryLines(found, all) : ["No memory matches."]));
@@ -61,7 +61,7 @@ export const stats = action({
   args: JSON_FLAG,
   examples: ["tidemark memory stats"],
   run({ json }) {
-    const figures = useStore(openScene(), memoryStats);
+    const figures = useStore(openRuntime(), memoryStats);
     const { by_scope: scopes, here, most_repeated } = figures;
     report(json, figures, () => [
       ...table([

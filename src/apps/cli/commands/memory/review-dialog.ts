@@ -14,7 +14,7 @@ import { findMemory } from "../../../../knowledge/memory/store/rows.ts";
 import { messageOf } from "../../../../lib/errors.ts";
 import { excerpt } from "../../../../lib/excerpt.ts";
 import { ago, plural } from "../../../../lib/text.ts";
-import type { Scene } from "../../../../session/session.ts";
+import type { Runtime } from "../../../../session/session.ts";
 import { detectStack, LANGUAGES } from "../../../../workspace/language.ts";
 import { paint } from "../../output.ts";
 import { consequenceLines, overBudgetLines, scopeLabel, useStore } from "./shared.ts";
@@ -49,7 +49,7 @@ function card(item: ReviewItem, position: string, isHere: boolean): string {
   ].join("\n");
 }
 
-async function editText(scene: Scene, item: ReviewItem): Promise<void> {
+async function editText(runtime: Runtime, item: ReviewItem): Promise<void> {
   const validate = (value = ""): string | undefined => {
     try {
       return void ruleText(value);
@@ -58,10 +58,10 @@ async function editText(scene: Scene, item: ReviewItem): Promise<void> {
     }
   };
   const edited = await text({ message: "The rule", initialValue: item.text, validate });
-  if (!isCancel(edited)) useStore(scene, (store) => editMemory(store, item.id, { text: edited }));
+  if (!isCancel(edited)) useStore(runtime, (store) => editMemory(store, item.id, { text: edited }));
 }
 
-async function changeScope(scene: Scene, item: ReviewItem): Promise<void> {
+async function changeScope(runtime: Runtime, item: ReviewItem): Promise<void> {
   const scope = await select<Scope>({
     message: "Where does it hold?",
     initialValue: item.scope,
@@ -72,16 +72,16 @@ async function changeScope(scene: Scene, item: ReviewItem): Promise<void> {
     ],
   });
   if (isCancel(scope)) return;
-  const options = [...new Set([...detectStack(scene.workspace).languages, ...LANGUAGES])].map((value) => ({ value }));
+  const options = [...new Set([...detectStack(runtime.workspace).languages, ...LANGUAGES])].map((value) => ({ value }));
   const language =
     scope === "language" ? await select({ message: "Which language?", options, maxItems: 8 }) : undefined;
-  if (!isCancel(language)) useStore(scene, (store) => editMemory(store, item.id, { scope, language }));
+  if (!isCancel(language)) useStore(runtime, (store) => editMemory(store, item.id, { scope, language }));
 }
 
 /** The past sessions that can be searched are this folder's. False if the user wants to leave. */
-async function offerGuard(scene: Scene, { id, guard }: ReviewItem, isHere: boolean): Promise<boolean> {
+async function offerGuard(runtime: Runtime, { id, guard }: ReviewItem, isHere: boolean): Promise<boolean> {
   if (!guard) return true;
-  const matches = isHere ? pastMatches({ ...scene, deadline: Date.now() + HISTORY_MS }, guard) : [];
+  const matches = isHere ? pastMatches({ ...runtime, deadline: Date.now() + HISTORY_MS }, guard) : [];
   const history = [
     `In this project's past sessions it would have caught ${plural(matches.length, "call")}${matches.length > 0 ? ":" : "."}`,
     ...matches
@@ -90,7 +90,7 @@ async function offerGuard(scene: Scene, { id, guard }: ReviewItem, isHere: boole
   ];
   log.info([`A guard can ${guard.description}.`, ...(isHere ? history : [])].join("\n"));
   const wanted = await confirm({ message: "Turn the guard on?", initialValue: false });
-  if (wanted === true) log.success(`The guard ${useStore(scene, (store) => enforceMemory(store, id))} is on.`);
+  if (wanted === true) log.success(`The guard ${useStore(runtime, (store) => enforceMemory(store, id))} is on.`);
   return !isCancel(wanted);
 }
 
@@ -108,9 +108,9 @@ function choicesFor({ conflicts }: ReviewItem): { value: string; label: string }
 }
 
 /** Nothing comes of a proposal that has been decided elsewhere meanwhile. */
-async function reviewOne(scene: Scene, id: number, position: string): Promise<Result[]> {
+async function reviewOne(runtime: Runtime, id: number, position: string): Promise<Result[]> {
   for (;;) {
-    const { item, isHere } = useStore(scene, (store) => {
+    const { item, isHere } = useStore(runtime, (store) => {
       const memory = findMemory(store, id);
       return {
         item: memory?.status === "pending" ? reviewItem(store, memory) : undefined,
@@ -122,30 +122,30 @@ async function reviewOne(scene: Scene, id: number, position: string): Promise<Re
     const key = await selectKey({ message: "Remember it?", options: choicesFor(item) });
     if (isCancel(key) || key === "q") return ["quit"];
     if (key === "s") return ["skipped"];
-    if (key === "e") await editText(scene, item);
-    if (key === "c") await changeScope(scene, item);
+    if (key === "e") await editText(runtime, item);
+    if (key === "c") await changeScope(runtime, item);
     if (key === "r") {
-      useStore(scene, (store) => rejectMemory(store, id));
+      useStore(runtime, (store) => rejectMemory(store, id));
       return ["rejected"];
     }
     if (key === "a" || key === "b") {
-      const decision = useStore(scene, (store) => approveMemory(store, id, key === "a" ? "all" : "none"));
+      const decision = useStore(runtime, (store) => approveMemory(store, id, key === "a" ? "all" : "none"));
       const lines = consequenceLines({ ...decision, conflicts: [] });
       if (lines.length > 0) log.info(lines.join("\n"));
-      return (await offerGuard(scene, item, isHere)) ? ["approved"] : ["approved", "quit"];
+      return (await offerGuard(runtime, item, isHere)) ? ["approved"] : ["approved", "quit"];
     }
   }
 }
 
-export async function runReview(scene: Scene, ids: number[]): Promise<void> {
+export async function runReview(runtime: Runtime, ids: number[]): Promise<void> {
   intro(`${plural(ids.length, "proposal")} to review`);
   const results: Result[] = [];
   for (const [index, id] of ids.entries()) {
-    results.push(...(await reviewOne(scene, id, `${index + 1}/${ids.length}`)));
+    results.push(...(await reviewOne(runtime, id, `${index + 1}/${ids.length}`)));
     if (results.includes("quit")) break;
   }
   const count = (result: Result): number => results.filter((each) => each === result).length;
-  const { budget, waiting } = useStore(scene, (store) => ({
+  const { budget, waiting } = useStore(runtime, (store) => ({
     budget: count("approved") > 0 ? overBudgetLines(store) : [],
     waiting: ids.filter((id) => findMemory(store, id)?.status === "pending").length,
   }));

@@ -4,11 +4,11 @@ import { reviewQueue } from "../../../../knowledge/memory/review.ts";
 import { rewordProposals } from "../../../../knowledge/memory/reword.ts";
 import type { Store } from "../../../../knowledge/memory/store/store.ts";
 import { plural } from "../../../../lib/text.ts";
-import type { Scene } from "../../../../session/session.ts";
+import type { Runtime } from "../../../../session/session.ts";
 import { action, JSON_FLAG } from "../../command.ts";
 import { isTerminal, report, warn } from "../../output.ts";
 import { progressBar } from "../../progress.ts";
-import { openScene } from "../../scene.ts";
+import { openRuntime } from "../../runtime.ts";
 import { ALL_FLAG, memoryLines, useStore } from "./shared.ts";
 
 export function canReview(): boolean {
@@ -26,10 +26,10 @@ export function reword(store: Store, memories: Memory[]): void {
     );
 }
 
-export async function reviewInTerminal(scene: Scene, proposals: Memory[]): Promise<void> {
+export async function reviewInTerminal(runtime: Runtime, proposals: Memory[]): Promise<void> {
   const { runReview } = await import("./review-dialog.ts");
   await runReview(
-    scene,
+    runtime,
     proposals.map(({ id }) => id),
   );
 }
@@ -39,13 +39,13 @@ export const review = action({
   args: { ...ALL_FLAG, ...JSON_FLAG },
   examples: ["tidemark memory review", "tidemark memory review --all"],
   async run({ all, json }) {
-    const scene = openScene();
-    const { queue, elsewhere } = useStore(scene, (store) => {
+    const runtime = openRuntime();
+    const { queue, elsewhere } = useStore(runtime, (store) => {
       reword(store, listMemories(store, { statuses: ["pending"], reach: all ? "all" : "visible" }));
       const queue = reviewQueue(store, { all });
       return { queue, elsewhere: listMemories(store, { statuses: ["pending"], reach: "all" }).length - queue.length };
     });
-    if (queue.length > 0 && !json && canReview()) return reviewInTerminal(scene, queue);
+    if (queue.length > 0 && !json && canReview()) return reviewInTerminal(runtime, queue);
     report(json, queue, () => [
       ...memoryLines(queue, all),
       queue.length > 0

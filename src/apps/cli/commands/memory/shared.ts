@@ -7,7 +7,7 @@ import { takeDamageNotice } from "../../../../knowledge/memory/store/side-files.
 import { type Store, withStore } from "../../../../knowledge/memory/store/store.ts";
 import { UserError } from "../../../../lib/errors.ts";
 import { plural } from "../../../../lib/text.ts";
-import type { Scene } from "../../../../session/session.ts";
+import type { Runtime } from "../../../../session/session.ts";
 import { paint, table, warn } from "../../output.ts";
 
 export const ID_ARG = { id: { type: "positional", required: true, description: "As `memory list` shows it" } } as const;
@@ -26,7 +26,7 @@ export function parseId(word: string): number {
   throw new UserError(`"${word}" is not a memory's id. "tidemark memory list" shows the ids.`);
 }
 
-export function useStore<T>({ workspace }: Scene, use: (store: Store) => T): T {
+export function useStore<T>({ workspace }: Runtime, use: (store: Store) => T): T {
   try {
     return withStore(workspace, use);
   } finally {

@@ -7,7 +7,7 @@ import { readText } from "../../../../lib/files.ts";
 import { plural } from "../../../../lib/text.ts";
 import { action, JSON_FLAG } from "../../command.ts";
 import { print, report } from "../../output.ts";
-import { openScene } from "../../scene.ts";
+import { openRuntime } from "../../runtime.ts";
 import { overBudgetLines, useStore } from "./shared.ts";
 
 const MAX_IMPORT_BYTES = 64 * 1024 * 1024;
@@ -22,7 +22,7 @@ export const exportCommand = action({
   run({ format, json }) {
     if (json && format !== "json") throw new UserError(`--json and --format ${format} exclude each other. Give one.`);
     print(
-      useStore(openScene(), (store) =>
+      useStore(openRuntime(), (store) =>
         format === "json"
           ? JSON.stringify(exportMemories(store), null, 2)
           : toMarkdown(listMemories(store, { reach: "here" })).trimEnd(),
@@ -43,7 +43,7 @@ export const importCommand = action({
     const path = resolve(file);
     const text = readText(path, MAX_IMPORT_BYTES);
     if (text === undefined) throw new UserError(`${path}: no such file. Check the path.`);
-    const { budget, ...counts } = useStore(openScene(), (store) => ({
+    const { budget, ...counts } = useStore(openRuntime(), (store) => ({
       ...importMemories(store, path, text, { pending }),
       budget: overBudgetLines(store),
     }));

@@ -1,12 +1,12 @@
 /** What a session's hooks said, for `explain` and the dashboard. It stays out of the journal, which hot hooks must read. */
 
-import { appendCapped, readCapped } from "../lib/files.ts";
+import { readCapped } from "../lib/files.ts";
 import type { HookEvent } from "../model/event.ts";
-import { type Session, sessionFile } from "./session.ts";
+import type { Session } from "./session.ts";
 
-const MAX_TOLD_BYTES = 512 * 1024;
+const MAX_BYTES = 512 * 1024;
 
-export interface ToldBlock {
+export interface DeliveredBlock {
   tag: string;
   reason: string;
   tokens: number;
@@ -18,28 +18,26 @@ export interface ToldBlock {
   text: string;
 }
 
-export interface Told {
+export interface Delivery {
   v: 1;
   t: number;
   event: HookEvent["kind"];
   /** The session's latest checkpoint at the time. */
   checkpoint?: string;
-  blocks: ToldBlock[];
+  blocks: DeliveredBlock[];
   notice?: string;
-  refusal?: string;
   summaryInstructions?: string;
 }
 
 function pathOf({ workspace, host, id }: Session): string {
-  return sessionFile(workspace.home, host.name, id, "told.jsonl");
+  return workspace.home.sessionPath(host.name, id, "told.jsonl");
 }
 
-export function recordTold(session: Session, told: Told): void {
-  if (!session.workspace.readOnly && session.id !== "")
-    appendCapped(pathOf(session), JSON.stringify(told), MAX_TOLD_BYTES);
+export function recordDelivery(session: Session, delivery: Delivery): void {
+  if (session.id !== "") session.workspace.home.append(pathOf(session), JSON.stringify(delivery), MAX_BYTES);
 }
 
 /** Oldest first. A long session keeps only its latest megabyte. */
-export function readTold(session: Session): Told[] {
+export function readDeliveries(session: Session): Delivery[] {
   return readCapped(pathOf(session));
 }

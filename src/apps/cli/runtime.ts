@@ -1,21 +1,23 @@
 /** Finds the workspace and the session that a command is about. */
+
 import { resolve } from "node:path";
-import { detectHost, HOSTS, hostNamed } from "../../hosts/index.ts";
+import { detectHost, HOSTS, hostNamed } from "../../hosts/registry.ts";
 import { headOf } from "../../hosts/shared/jsonl.ts";
 import { UserError } from "../../lib/errors.ts";
 import { withFile } from "../../lib/files.ts";
 import type { Host } from "../../model/host.ts";
 import { recentSessions } from "../../session/recent.ts";
-import { openSession, type Scene, type Session } from "../../session/session.ts";
-import { openWorkspace, processEnv } from "../../workspace/workspace.ts";
+import { openSession, type Runtime, type Session } from "../../session/session.ts";
+import { processEnv } from "../../workspace/home.ts";
+import { openWorkspace } from "../../workspace/workspace.ts";
 import { hostFlag } from "./command.ts";
 import { warn } from "./output.ts";
 
 /** The current folder's workspace. Problems with its config are shown as warnings. */
-export function openScene(options: { readOnly?: boolean; quiet?: boolean } = {}): Scene {
+export function openRuntime(options: { readOnly?: boolean; quiet?: boolean } = {}): Runtime {
   const workspace = openWorkspace(process.cwd(), processEnv(), options);
   if (!options.quiet) workspace.problems.forEach(warn);
-  return { workspace, hostNamed, deadline: Infinity, log: warn };
+  return { workspace, hosts: HOSTS, deadline: Infinity, log: warn };
 }
 
 export const SESSION_FLAGS = {
@@ -42,7 +44,7 @@ function isForeign(path: string, { transcript }: Host): boolean {
   return head.trim() !== "" && !/^\s{0,20}\{/m.test(head) && !transcript.recognises(path, head);
 }
 
-export function chooseSession(scene: Scene, choice: SessionChoice): Session {
+export function chooseSession(runtime: Runtime, choice: SessionChoice): Session {
   if (choice.transcript !== undefined) {
     const path = resolve(choice.transcript);
     const host = choice.host ? hostNamed(choice.host) : detectHost(path);
@@ -50,20 +52,20 @@ export function chooseSession(scene: Scene, choice: SessionChoice): Session {
     // A folder or an unreadable file is an error here, not an empty session.
     withFile(path, () => undefined);
     if (isForeign(path, host)) warn(`${path}: this does not look like an agent's transcript. Check the path.`);
-    const known = recentSessions(scene, 20).find((session) => session.transcript === path);
-    return known ?? openSession(scene, host, "", path);
+    const known = recentSessions(runtime, 20).find((session) => session.transcript === path);
+    return known ?? openSession(runtime, host, "", path);
   }
   const { session: id } = choice;
   const isHost = (session: Session): boolean => choice.host === undefined || session.host.name === choice.host;
   const exact = id
-    ? HOSTS.map((host) => openSession(scene, host, id)).find((each) => each.journal.state.root && isHost(each))
+    ? HOSTS.map((host) => openSession(runtime, host, id)).find((each) => each.journal.state.root && isHost(each))
     : undefined;
   const found =
     exact ??
-    recentSessions(scene, id ? SEARCHED_SESSIONS : 20).find((each) => isHost(each) && each.id.startsWith(id ?? ""));
+    recentSessions(runtime, id ? SEARCHED_SESSIONS : 20).find((each) => isHost(each) && each.id.startsWith(id ?? ""));
   if (found) return found;
   if (id) throw new UserError(`no session "${id}" is known. Leave out --session for this folder's latest.`);
   throw new UserError(
-    `no session has run in ${scene.workspace.root} since the hooks were installed. Start one, or pass --transcript FILE.`,
+    `no session has run in ${runtime.workspace.root} since the hooks were installed. Start one, or pass --transcript FILE.`,
   );
 }

@@ -1,5 +1,5 @@
 import { UserError } from "../lib/errors.ts";
-import { HOST_NAMES, type HostName } from "../model/event.ts";
+import type { HostName } from "../model/event.ts";
 import type { Host } from "../model/host.ts";
 import { claudeCode } from "./claude-code/host.ts";
 import { codexCli } from "./codex-cli/host.ts";
@@ -10,6 +10,8 @@ import { headOf } from "./shared/jsonl.ts";
 export const DEFAULT_HOST: HostName = "claude-code";
 
 export const HOSTS: readonly Host[] = [claudeCode, codexCli, geminiCli, opencode];
+
+export const HOST_NAMES = HOSTS.map(({ name }) => name);
 
 export function hostNamed(name: string): Host {
   const host = HOSTS.find((candidate) => candidate.name === name);

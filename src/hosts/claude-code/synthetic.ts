@@ -7,7 +7,7 @@ import type { HookName, Todo } from "../../model/event.ts";
 import { commonPayload } from "../shared/payload.ts";
 import { EVENTS } from "./host.ts";
 
-export interface MadeUpOptions {
+export interface SyntheticOptions {
   id: string;
   cwd: string;
   transcript: string;
@@ -17,7 +17,7 @@ export interface MadeUpOptions {
 }
 
 /** Each step that the agent takes may say how many tokens its reply's context held. */
-export interface MadeUpSession extends MadeUpOptions {
+export interface SyntheticSession extends SyntheticOptions {
   record(record: Json): void;
   prompt(text: string): void;
   say(text: string, tokens?: number): void;
@@ -34,7 +34,7 @@ export function shellCall(command: string): Json {
   return { tool_name: "Bash", tool_input: { command } };
 }
 
-export function madeUpSession(options: MadeUpOptions): MadeUpSession {
+export function syntheticSession(options: SyntheticOptions): SyntheticSession {
   const { id, cwd, transcript, model = "claude-sonnet-4-6", now = Date.now } = options;
   let serial = 0;
   let fill = 20_000;
@@ -63,7 +63,7 @@ export function madeUpSession(options: MadeUpOptions): MadeUpSession {
       message: { id: `msg_${serial}`, role: "assistant", model, content: [content], usage },
     });
   }
-  const tool: MadeUpSession["tool"] = (name, input, { output = "", failed = false, tokens } = {}) => {
+  const tool: SyntheticSession["tool"] = (name, input, { output = "", failed = false, tokens } = {}) => {
     const callId = `toolu_${id}_${serial}`;
     reply({ type: "tool_use", id: callId, name, input }, tokens);
     const result = { type: "tool_result", tool_use_id: callId, content: output, is_error: failed };

@@ -2,7 +2,7 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Json } from "../../lib/json.ts";
-import type { MadeUpOptions, MadeUpSession } from "../claude-code/made-up.ts";
+import type { SyntheticOptions, SyntheticSession } from "../claude-code/synthetic.ts";
 import { commonPayload } from "../shared/payload.ts";
 import { EVENTS } from "./host.ts";
 import { AFTER_SUMMARY } from "./records.ts";
@@ -11,7 +11,7 @@ export function shellCall(command: string): Json {
   return { tool_name: "run_shell_command", tool_input: { command } };
 }
 
-export function madeUpSession(options: MadeUpOptions): MadeUpSession {
+export function syntheticSession(options: SyntheticOptions): SyntheticSession {
   const { id, cwd, transcript, model = "gemini-2.5-pro", now = Date.now } = options;
   const time = (): string => new Date(now()).toISOString();
   let serial = 0;
@@ -42,7 +42,7 @@ export function madeUpSession(options: MadeUpOptions): MadeUpSession {
     const tokens = { input, output: 40, cached: Math.floor(input * 0.8), thoughts: 0, tool: 0, total: input + 40 };
     return add({ ...message("gemini", text), thoughts: [], tokens, model });
   }
-  const tool: MadeUpSession["tool"] = (name, args, { output = "", failed = false, tokens } = {}) => {
+  const tool: SyntheticSession["tool"] = (name, args, { output = "", failed = false, tokens } = {}) => {
     const first = reply("", tokens);
     const call = { id: `${name}_${serial}`, name, args };
     const result = [{ functionResponse: { id: call.id, name, response: failed ? { error: output } : { output } } }];

@@ -3,7 +3,7 @@ import { Database } from "bun:sqlite";
 import { mkdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Json } from "../../lib/json.ts";
-import type { MadeUpSession as Common, MadeUpOptions } from "../claude-code/made-up.ts";
+import type { SyntheticSession as Common, SyntheticOptions } from "../claude-code/synthetic.ts";
 import { commonPayload } from "../shared/payload.ts";
 import { EVENTS } from "./host.ts";
 import { splitTranscriptPath, transcriptPath } from "./paths.ts";
@@ -17,7 +17,7 @@ const SCHEMA = `
   CREATE INDEX IF NOT EXISTS message_session ON message (session_id, time_created, id);
   CREATE INDEX IF NOT EXISTS part_message ON part (message_id, id);`;
 
-export interface MadeUpSession extends Omit<Common, "record"> {
+export interface SyntheticSession extends Omit<Common, "record"> {
   /** Adds a message, or with the id that it returned, replaces it and its parts. */
   record(info: Json, parts?: Json[], id?: string): string;
   close(): void;
@@ -28,7 +28,7 @@ export function shellCall(command: string): Json {
 }
 
 /** `transcript` is the database; the one that comes back also names the session. The model has a 200k window. */
-export function madeUpSession(options: MadeUpOptions & { parent?: string }): MadeUpSession {
+export function syntheticSession(options: SyntheticOptions & { parent?: string }): SyntheticSession {
   const { id, cwd, parent = null, model = "claude-sonnet-4-6", now = Date.now } = options;
   const { database } = splitTranscriptPath(options.transcript);
   const transcript = transcriptPath(database, id);
@@ -39,7 +39,7 @@ export function madeUpSession(options: MadeUpOptions & { parent?: string }): Mad
   let time = 0;
   let fill: number | undefined;
 
-  const record: MadeUpSession["record"] = (info, parts = [], known) => {
+  const record: SyntheticSession["record"] = (info, parts = [], known) => {
     time = Math.max(time + 1, now());
     const messageId = known ?? `msg_${time}_${id}`;
     const upsert = "INSERT INTO message VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET time_updated = ?4, data = ?5";
@@ -60,7 +60,7 @@ export function madeUpSession(options: MadeUpOptions & { parent?: string }): Mad
     reply({ type: "tool", tool: name, state: { status: "completed", input, ...state } }, tokens);
     return { tool_name: name, tool_input: input };
   }
-  const tool: MadeUpSession["tool"] = (name, input, { output = "", failed, tokens } = {}) =>
+  const tool: SyntheticSession["tool"] = (name, input, { output = "", failed, tokens } = {}) =>
     call(name, input, failed ? { status: "error", error: output } : { output }, tokens);
 
   return {

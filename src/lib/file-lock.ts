@@ -1,9 +1,8 @@
 import { writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { codeOf, UserError } from "../../lib/errors.ts";
-import { makePrivateDir, removeFile, statOf } from "../../lib/files.ts";
-import { pause } from "../../lib/pause.ts";
-import { fingerprint } from "../../lib/text.ts";
+import { dirname } from "node:path";
+import { codeOf, UserError } from "./errors.ts";
+import { makePrivateDir, removeFile, statOf } from "./files.ts";
+import { pause } from "./pause.ts";
 
 /** No edit takes this long, so an older lock belongs to a process that was killed. */
 const ABANDONED_AFTER_MS = 10_000;
@@ -23,11 +22,10 @@ function isAbandoned(path: string): boolean {
   return Math.abs(Date.now() - (statOf(path)?.mtimeMs ?? Date.now())) > ABANDONED_AFTER_MS;
 }
 
-/** Runs `edit` while no other tidemark process of this user edits `file`. */
-export function withEditLock<T>(home: string, file: string, edit: () => T): T {
-  const lock = join(home, `${fingerprint(file)}.lock`);
+/** Runs `edit` while this process holds the lock file `lock`, which stands for `file`. */
+export function withFileLock<T>(lock: string, file: string, edit: () => T): T {
   const breaker = `${lock}.break`;
-  makePrivateDir(home);
+  makePrivateDir(dirname(lock));
   const started = performance.now();
   while (!tryToCreate(lock)) {
     if (performance.now() - started > GIVE_UP_AFTER_MS)

@@ -2,7 +2,7 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Json } from "../../lib/json.ts";
-import type { MadeUpOptions, MadeUpSession } from "../claude-code/made-up.ts";
+import type { SyntheticOptions, SyntheticSession } from "../claude-code/synthetic.ts";
 import { commonPayload } from "../shared/payload.ts";
 import { EVENTS } from "./host.ts";
 
@@ -13,7 +13,7 @@ export function shellCall(command: string): Json {
 }
 
 /** `window` is the one that the host reports. */
-export function madeUpSession(options: MadeUpOptions & { window?: number }): MadeUpSession {
+export function syntheticSession(options: SyntheticOptions & { window?: number }): SyntheticSession {
   const { id, cwd, transcript, model = "gpt-6.3-astra", window = 258_400, now = Date.now } = options;
   let ordinal = 0;
   let fill = 20_000;
@@ -74,7 +74,7 @@ export function madeUpSession(options: MadeUpOptions & { window?: number }): Mad
     const parts = ["Script completed\nOutput:\n", output].map((text) => ({ type: "input_text", text }));
     response({ type: "custom_tool_call_output", call_id, output: parts });
   }
-  const tool: MadeUpSession["tool"] = (name, input, result = {}) => {
+  const tool: SyntheticSession["tool"] = (name, input, result = {}) => {
     script(name, input, result);
     return { tool_name: name, tool_input: input };
   };
