@@ -25,4 +25,6 @@ install_locked tests/e2e/agents
 if runs_npm_tests "$@"; then
   fill_npm_cache || echo "$0: npm's cache was not filled; the npm tests may fail" >&2
 fi
+# The whole suite takes a worker for each core, and starts the files that tests/timings.json lists as slowest first.
+[ $# -gt 0 ] || set -- --parallel --timings=tests/timings.json
 exec tests/e2e/harness/isolated.sh bun test --timeout 60000 "$@"
