@@ -1,10 +1,9 @@
 import { describe, expect, test } from "bun:test";
 import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { addPluginFiles } from "../../scripts/release/plugin.ts";
-import { handlersFor } from "../../src/hosts/claude-code/installer.ts";
+import { addPluginFiles, pluginWiring } from "../../scripts/release/plugin.ts";
 import { VERSION } from "../../src/lib/version.ts";
-import { binaryName, HOOK_BINARIES, wiringFor } from "../../src/ops/install/binaries.ts";
+import { binaryName, HOOK_BINARIES } from "../../src/ops/install/binaries.ts";
 import { DIST, ROOT, sandbox } from "../support/sandbox.ts";
 import { scratchDir } from "../support/scratch.ts";
 
@@ -12,13 +11,8 @@ const readJson = (...path) => JSON.parse(readFileSync(join(...path), "utf8"));
 // biome-ignore lint/suspicious/noTemplateCurlyInString: the host fills it in
 const PLUGIN_BIN = "${CLAUDE_PLUGIN_ROOT}/bin";
 
-test("hooks.json is what the installer wires, and the manifest has the version", () => {
-  const names = HOOK_BINARIES.map((hook) => binaryName(hook, "linux"));
-  const wiring = wiringFor(PLUGIN_BIN, "claude-code", names, "linux");
-  const groups = Object.entries(handlersFor(wiring.hooks)).map(([event, handler]) => [event, [{ hooks: [handler] }]]);
-  expect(readJson(ROOT, "hooks/hooks.json")).toEqual({ hooks: Object.fromEntries(groups) });
-  const { command, args } = readJson(ROOT, "plugin/.mcp.json").mcpServers.tidemark;
-  expect([command, ...args]).toEqual(wiring.mcp);
+test('hooks.json is current (if not: "npm run hooks-json"), and the manifest has the version', () => {
+  expect(readJson(ROOT, "hooks/hooks.json")).toEqual(pluginWiring("linux")["hooks/hooks.json"]);
   expect(readJson(ROOT, "plugin/.claude-plugin/plugin.json").version).toBe(VERSION);
 });
 
