@@ -1,10 +1,9 @@
 /** Made-up sessions of each agent, kept where that agent keeps them. */
 
 import { join } from "node:path";
-import type { SyntheticHost } from "../src/hosts/synthetic.ts";
-import { SYNTHETIC } from "../src/hosts/synthetic.ts";
+import { SYNTHETIC, type SyntheticHost } from "../src/hosts/synthetic.ts";
 import type { Json } from "../src/lib/json.ts";
-import type { HookName } from "../src/model/event.ts";
+import type { HookName } from "../src/model/hooks.ts";
 
 export interface Writer {
   transcript: string;

@@ -1,7 +1,8 @@
 /** Hooks of comparable tools, on the same payloads. bench/run.sh installs them outside the checkout. */
+
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { HookName } from "../src/model/event.ts";
+import type { HookName } from "../src/model/hooks.ts";
 import { writerFor, writeTurn } from "./agents.ts";
 import type { Row } from "./measure.ts";
 

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { SyntheticHost } from "../src/hosts/synthetic.ts";
 import type { Json } from "../src/lib/json.ts";
-import type { HookName } from "../src/model/event.ts";
+import type { HookName } from "../src/model/hooks.ts";
 import { binaryName, HOOK_BINARIES, wiringFor } from "../src/ops/install/binaries.ts";
 import { type Writer, writerFor } from "./agents.ts";
 import type { Row } from "./measure.ts";

@@ -5,9 +5,8 @@ import { dirname, join } from "node:path";
 import { hostNamed } from "../src/hosts/registry.ts";
 import type { SyntheticHost } from "../src/hosts/synthetic.ts";
 import type { Json } from "../src/lib/json.ts";
-import type { HookName } from "../src/model/event.ts";
-import { pipelineFor } from "../src/runner/pipelines/index.ts";
-import { runFeatures } from "../src/runner/run-hook.ts";
+import type { HookName } from "../src/model/hooks.ts";
+import { runEvent } from "../src/runner/pipelines.ts";
 import { type Writer, writerFor, writeTurn } from "./agents.ts";
 
 export interface Size {
@@ -109,7 +108,7 @@ export async function buildState(
     const host = hostNamed(name);
     const event = host.decode(hook, payload, env);
     if (!event) throw new Error(`${name} did not decode its own ${hook} payload`);
-    (await runFeatures({ host, event, features: await pipelineFor(hook), env, deadline: Infinity })).confirm();
+    (await runEvent({ host, event, env, deadline: Infinity })).confirm();
   };
   for (let index = 0; index < size.sessions; index++) {
     const past = writerFor("claude-code", home, cwd, `past-${index}`);

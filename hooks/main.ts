@@ -1,6 +1,6 @@
 /** The hook program. Every `tidemark-NAME` is a link to it, and the name it was started under says which hook to run. */
-import { HOOK_NAMES, type HookName } from "../src/model/event.ts";
-import { runNamedHook } from "../src/runner/by-name.ts";
+import { HOOK_NAMES, type HookName } from "../src/model/hooks.ts";
+import { runNamedHook } from "../src/runner/main.ts";
 
 function hookNamedBy(path: string): HookName | undefined {
   const file = path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1).toLowerCase();

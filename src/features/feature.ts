@@ -1,19 +1,19 @@
 import type { Block } from "../model/blocks/block.ts";
-import type { HookEvent, StartSource } from "../model/event.ts";
+import type { HookEvent } from "../model/event.ts";
+import type { HookName, StartSource } from "../model/hooks.ts";
 import type { Tail } from "../model/transcript.ts";
 import type { Reading } from "../session/fill.ts";
 import type { Session } from "../session/session.ts";
 
 /** One hook call in one session. */
-export interface HookContext extends Session {
-  event: HookEvent;
-  /** Set while the start blocks are being delivered, which on some hosts is not at the start event. */
+export interface HookContext<Hook extends HookName = HookName> extends Session {
+  event: HookEvent<Hook>;
+  /** Set when the start blocks go out with this event, which on some agents is not the start event. */
   start?: StartSource;
-  /** The leading rules of the `<memories>` block, which later blocks need not repeat. */
-  remembered?: string[];
+  /** This is the one event of a tool call, before or after it, at which the agent passes a note on. */
+  carriesCallNotes: boolean;
   /** The transcript's end, read once. */
   tail(): Tail | undefined;
-  /** The fill, read once per compaction cycle. */
   reading(): Reading;
 }
 
@@ -25,16 +25,16 @@ export interface Outcome {
   refusal?: Block;
   summaryInstructions?: string;
   statusLine?: string;
-  /** Features to run next, which lets a hot hook load rare ones only when they are needed. */
-  features?: Feature[];
 }
 
 /** A function from an event to something to say. Having nothing to say is normal, and a throw harms no other feature. */
-export interface Feature {
+export interface Feature<Hook extends HookName = HookName> {
   name: string;
-  run(context: HookContext): Outcome | undefined | Promise<Outcome | undefined>;
+  run: (context: HookContext<Hook>) => Outcome | undefined | Promise<Outcome | undefined>;
   /** Also runs for a subagent's events. Most features must not: those events carry the parent's session id. */
   forSubagents?: boolean;
   /** Runs even where a repository's config has switched tidemark off. */
   personal?: boolean;
 }
+
+export type ToolHook = "pre-tool" | "post-tool";

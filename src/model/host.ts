@@ -1,6 +1,7 @@
 import type { Json } from "../lib/json.ts";
 import type { Markup } from "./blocks/block.ts";
-import type { Env, HookEvent, HookName, HostName, Reply, Reported } from "./event.ts";
+import type { Env, HookEvent, HostName, Reply, Reported } from "./event.ts";
+import type { HookName, HostEvents } from "./hooks.ts";
 import type { TranscriptReader } from "./transcript.ts";
 
 export interface WindowFacts extends Reported {
@@ -21,15 +22,15 @@ export interface WorkingWindow {
   source: "config" | "host" | "model" | "assumed";
 }
 
+/** How an agent departs from the usual. Only `runner/traits.ts` reads these, so that no feature has to. */
 export interface HostTraits {
-  /** Text from the start hook gets lost, so the start blocks go out with the next prompt or tool result. */
-  lateStartContext?: boolean;
-  /** The pre-compact hook also fires when nothing is compacted; only the transcript can prove a compaction. */
-  speculativePreCompact?: boolean;
+  /**
+   * The hooks whose text does not reach the model. For the start hook, the start blocks go out with the next prompt or
+   * tool result; for the pre-tool hook, notes about a call go out after it.
+   */
+  muteHooks?: HookName[];
   /** Subagents' events look like the parent's, so all events during a `delegate` call count as a subagent's. */
   unmarkedSubagents?: boolean;
-  /** The pre-tool hook can refuse but cannot add text, so notes about a call go out after it. */
-  mutePreTool?: boolean;
   /** The transcript is a database, too slow for a hook to open for the fill; every payload reports it instead. */
   fillInPayload?: boolean;
   /** The transcript does not hold the todo list, so it is taken from the tool call. */
@@ -43,6 +44,7 @@ export interface Host {
   markup: Markup;
   /** The most text that the host passes on whole from one hook, in UTF-8 bytes. */
   cap: number;
+  events: HostEvents;
   traits: HostTraits;
   transcript: TranscriptReader;
   /** Undefined for an event that is none of this hook's business. Throws on a payload that makes no sense. */

@@ -1,4 +1,5 @@
-import type { Env, Todo, ToolCall } from "./event.ts";
+import type { Env } from "./event.ts";
+import type { Todo, ToolCall } from "./tool.ts";
 
 export interface Usage {
   kind: "usage";

@@ -1,17 +1,20 @@
-import type { Feature } from "../features/feature.ts";
 import { DEFAULT_HOST, hostNamed } from "../hosts/registry.ts";
+import { hookOf } from "../hosts/shared/payload.ts";
 import { messageOf, UserError } from "../lib/errors.ts";
 import { writeFully } from "../lib/streams.ts";
 import { VERSION } from "../lib/version.ts";
-import type { Env, HookName } from "../model/event.ts";
+import type { Env } from "../model/event.ts";
+import { HOOK_NAMES } from "../model/hooks.ts";
 import type { Host } from "../model/host.ts";
 import { parseBoolean } from "../workspace/config/values.ts";
 import { homeFor, processEnv } from "../workspace/home.ts";
 import { writeLog } from "../workspace/log.ts";
-import { runFeatures } from "./run-hook.ts";
+import { runEvent } from "./pipelines.ts";
 import { readPayload } from "./stdin.ts";
+import { runWrapped, splitWrapped } from "./wrapped-status-line.ts";
 
 const STDOUT_TIMEOUT_MS = 500;
+const REWIRE = 'Run "tidemark install-hooks" to repair the wiring.';
 
 function hostFrom(args: string[]): Host {
   const words = args.flatMap((arg) => (arg.startsWith("--host=") ? ["--host", arg.slice("--host=".length)] : arg));
@@ -22,40 +25,40 @@ function hostFrom(args: string[]): Host {
   );
 }
 
-/** Text to print before the hook's own output, given the raw payload. */
-type Preface = (payload: string, env: Env) => Promise<string>;
-
-/** A hook process from start to end. Whatever happens it exits 0: any other status can block the user's agent. */
-export async function hookMain(
-  hook: HookName,
-  features: Feature[],
-  args = process.argv.slice(2),
-  preface?: Preface,
-): Promise<never> {
-  const env = processEnv();
+async function answer(name: string | undefined, args: string[], env: Env): Promise<void> {
   const print = (text: string): void => writeFully(1, text, STDOUT_TIMEOUT_MS);
+  if (args[0] === "--version") return print(`${VERSION}\n`);
+  const named = HOOK_NAMES.find((hook) => hook === name);
+  if (name !== undefined && !named) throw new UserError(`unknown hook name. ${REWIRE}`);
+  const payload = await readPayload();
+  const { wrapped, rest } =
+    (named ?? "statusline") === "statusline" ? splitWrapped(args) : { rest: args, wrapped: undefined };
+  const usersLine = wrapped && runWrapped(wrapped, payload.text, env);
+  if (usersLine) print(`${usersLine}\n`);
+  if (parseBoolean(env.TIDEMARK_DISABLE)) return;
+
+  const host = hostFrom(rest);
+  const hook = named ?? hookOf(payload.json, host.events);
+  const event = hook && host.decode(hook, payload.json, env);
+  if (!event)
+    throw new UserError(`stdin: not an event that ${named ? `the ${named} hook` : "any hook"} serves. ${REWIRE}`);
+  if (host.isDuplicate?.(event, env)) return;
+  const result = await runEvent({ host, event, env });
+  print(result.output);
+  result.confirm();
+}
+
+/**
+ * A hook process from start to end. Whatever happens it exits 0: any other status can block the user's agent.
+ * With no name, as for a binary that the user has renamed, the payload tells which hook is meant.
+ */
+export async function runNamedHook(name: string | undefined, args: string[]): Promise<never> {
+  const env = processEnv();
   try {
-    if (args[0] === "--version") {
-      print(`${VERSION}\n`);
-      process.exit(0);
-    }
-    const payload = await readPayload();
-    const before = await preface?.(payload.text, env);
-    if (before) print(`${before}\n`);
-    if (!parseBoolean(env.TIDEMARK_DISABLE)) {
-      const host = hostFrom(args);
-      const event = host.decode(hook, payload.json, env);
-      if (!event)
-        throw new UserError(
-          `stdin: not an event that the ${hook} hook serves. Run "tidemark install-hooks" to repair the wiring.`,
-        );
-      if (host.isDuplicate?.(event, env)) process.exit(0);
-      const result = await runFeatures({ host, event, features, env });
-      print(result.output);
-      result.confirm();
-    }
+    await answer(name, args, env);
   } catch (error) {
-    if (!parseBoolean(env.TIDEMARK_DISABLE)) writeLog(homeFor(env), hook, messageOf(error));
+    const source = HOOK_NAMES.find((hook) => hook === name) ?? "hook";
+    if (!parseBoolean(env.TIDEMARK_DISABLE)) writeLog(homeFor(env), source, messageOf(error));
   }
   process.exit(0);
 }

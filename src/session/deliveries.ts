@@ -1,7 +1,7 @@
 /** What a session's hooks said, for `explain` and the dashboard. It stays out of the journal, which hot hooks must read. */
 
 import { readCapped } from "../lib/files.ts";
-import type { HookEvent } from "../model/event.ts";
+import type { eventLabel } from "../model/event.ts";
 import type { Session } from "./session.ts";
 
 const MAX_BYTES = 512 * 1024;
@@ -21,7 +21,7 @@ export interface DeliveredBlock {
 export interface Delivery {
   v: 1;
   t: number;
-  event: HookEvent["kind"];
+  event: ReturnType<typeof eventLabel>;
   /** The session's latest checkpoint at the time. */
   checkpoint?: string;
   blocks: DeliveredBlock[];

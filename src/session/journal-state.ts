@@ -1,6 +1,5 @@
 import type { GitState } from "../lib/git.ts";
-import type { Json } from "../lib/json.ts";
-import { asObject } from "../lib/json.ts";
+import { asObject, type Json } from "../lib/json.ts";
 import {
   anyObject,
   completed,
@@ -17,11 +16,11 @@ import {
   text,
 } from "../lib/shape.ts";
 import { higherLevel, LEVELS, type Level } from "../model/criticality.ts";
-import type { HostName, Reported, StartSource, Todo } from "../model/event.ts";
-import { START_SOURCES } from "../model/event.ts";
+import type { HostName, Reported } from "../model/event.ts";
+import { START_SOURCES, type StartSource } from "../model/hooks.ts";
+import type { Todo } from "../model/tool.ts";
 import type { NoteType } from "./notes.ts";
-import type { SliceRecord } from "./slices.ts";
-import { applyOldCount, applySliceRecord } from "./slices.ts";
+import { applyOldCount, applySliceRecord, type SliceRecord } from "./slices.ts";
 import { isAbove, TIERS, type Tier } from "./tiers.ts";
 
 export const JOURNAL_VERSION = 1;

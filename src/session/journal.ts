@@ -17,8 +17,7 @@ import {
   type Stamped,
   stateFrom,
 } from "./journal-state.ts";
-import type { Additions, Lifetime, Slice } from "./slices.ts";
-import { readSlice } from "./slices.ts";
+import { type Additions, type Lifetime, readSlice, type Slice } from "./slices.ts";
 
 const SUMMARY_EVERY_BYTES = 1024;
 const TAIL_BYTES = 4 * 1024;

@@ -5,7 +5,6 @@ import { asString, parseObject } from "../lib/json.ts";
 import { findFromEnd } from "../lib/lines.ts";
 import type { Host } from "../model/host.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { Journal } from "./journal.ts";
 import { findHost, openSession, type Runtime, type Session } from "./session.ts";
 
 const MAX_INDEX_BYTES = 256 * 1024;
@@ -28,14 +27,14 @@ export function lastActive({ journal, host, transcript }: Session): number {
 }
 
 export const NEIGHBOURS = 4;
-let latest: { journal: Journal; neighbours: Session[] } | undefined;
 
-/** The few sessions that came last before or beside this one. A hook asks several times, and reads them once. */
+function readNeighbours(session: Session): Session[] {
+  return recentSessions(session, NEIGHBOURS, session);
+}
+
+/** The few sessions that came last before or beside this one. */
 export function neighboursOf(runtime: Runtime, session?: Session): Session[] {
-  if (!session) return recentSessions(runtime, NEIGHBOURS);
-  if (latest?.journal !== session.journal)
-    latest = { journal: session.journal, neighbours: recentSessions(runtime, NEIGHBOURS, session) };
-  return latest.neighbours;
+  return session ? session.once(readNeighbours) : recentSessions(runtime, NEIGHBOURS);
 }
 
 /** The worktree's sessions on every host, the most recently active first. */

@@ -17,6 +17,8 @@ export interface Session extends Runtime {
   id: string;
   journal: Journal;
   transcript: string | undefined;
+  /** What `compute` gives for this session. Several features of one hook call may ask, and the first answer serves all. */
+  once<T>(compute: (session: Session) => T): T;
 }
 
 /** The agent that a stored record names. Undefined for one that only a later release knows. */
@@ -29,5 +31,20 @@ export function openSession(runtime: Runtime, host: Host, id: string, transcript
   const { workspace, hosts, deadline, log } = runtime;
   const path = id === "" ? undefined : workspace.home.sessionPath(host.name, id, "journal.jsonl");
   const journal = openJournal(path, { readOnly: workspace.home.readOnly, log });
-  return { workspace, hosts, deadline, log, host, id, journal, transcript: transcript ?? journal.state.transcript };
+  const answers = new Map<unknown, unknown>();
+  const session: Session = {
+    workspace,
+    hosts,
+    deadline,
+    log,
+    host,
+    id,
+    journal,
+    transcript: transcript ?? journal.state.transcript,
+    once<T>(compute: (session: Session) => T): T {
+      if (!answers.has(compute)) answers.set(compute, compute(session));
+      return answers.get(compute) as T;
+    },
+  };
+  return session;
 }

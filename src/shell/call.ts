@@ -3,7 +3,7 @@
 import { lstatSync, readlinkSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { canonicalPath, statOf } from "../lib/files.ts";
-import type { ToolCall } from "../model/event.ts";
+import type { ToolCall } from "../model/tool.ts";
 import { type Arguments, readArguments } from "./arguments.ts";
 import { type Invocation, invocationsOf } from "./invocations.ts";
 import { type Write, writesOf } from "./writes.ts";

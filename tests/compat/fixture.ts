@@ -50,15 +50,22 @@ function writeSessions(place) {
   session.fire("session-end");
 }
 
-const target = join(FIXTURES, VERSION);
-if (existsSync(target)) throw new Error(`${target} exists. Delete it only if ${VERSION} has not been released.`);
-using place = stage();
-writeSettings(place);
-writeSessions(place);
-place.hook("prompt", "not JSON");
-place.cli("recall", "login");
-place.cli("recall", "--forget-session", "forgotten");
-writeFileSync(join(STAGE, "export.json"), place.cli("memory", "export").stdout);
-writeFileSync(join(STAGE, "export.md"), place.cli("memory", "export", "--format", "markdown").stdout);
-cpSync(STAGE, target, { recursive: true, filter: (path) => !LEFT_OUT.includes(basename(path)) });
-console.log(`Wrote ${target}.`);
+/** Has the binaries write every stored format on the stage. */
+export function writeEverything(place) {
+  writeSettings(place);
+  writeSessions(place);
+  place.hook("prompt", "not JSON");
+  place.cli("recall", "login");
+  place.cli("recall", "--forget-session", "forgotten");
+  writeFileSync(join(STAGE, "export.json"), place.cli("memory", "export").stdout);
+  writeFileSync(join(STAGE, "export.md"), place.cli("memory", "export", "--format", "markdown").stdout);
+}
+
+if (import.meta.main) {
+  const target = join(FIXTURES, VERSION);
+  if (existsSync(target)) throw new Error(`${target} exists. Delete it only if ${VERSION} has not been released.`);
+  using place = stage();
+  writeEverything(place);
+  cpSync(STAGE, target, { recursive: true, filter: (path) => !LEFT_OUT.includes(basename(path)) });
+  console.log(`Wrote ${target}.`);
+}

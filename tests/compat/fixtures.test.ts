@@ -4,6 +4,7 @@ import { join, relative } from "node:path";
 import { shellCall } from "../../src/hosts/claude-code/synthetic.ts";
 import { VERSION } from "../../src/lib/version.ts";
 import { filesUnder } from "../support/sandbox.ts";
+import { writeEverything } from "./fixture.ts";
 import { CAN_STAGE, FIXTURES, STAGE, stage } from "./stage.ts";
 
 const VERSIONS = readdirSync(FIXTURES).filter((name) => /^\d+\.\d+/.test(name));
@@ -14,16 +15,20 @@ test("this version has a fixture", () => {
   expect(VERSIONS, 'Write it with "bun tests/compat/fixture.ts".').toContain(VERSION);
 });
 
-test("every stored file with content says which version of its format it has", () => {
+test.if(CAN_STAGE)("every file that the binaries store says which version of its format it has", () => {
+  using place = stage();
+  writeEverything(place);
   const hasVersion = (path) => {
     const bytes = readFileSync(path);
     // SQLite's user_version.
     if (path.endsWith(".db")) return bytes.readUInt32BE(60) > 0;
     return bytes.length === 0 || /\/v\d+\//.test(path) || /"v(?:ersion)?": ?["\d]|^version = \d/m.test(`${bytes}`);
   };
-  const stored = ["home", "shop"].flatMap((folder) => filesUnder(join(FIXTURES, VERSION, folder, ".tidemark")));
+  const stored = ["home", "shop"]
+    .flatMap((folder) => filesUnder(join(STAGE, folder, ".tidemark")))
+    .filter((path) => !/\/bin\/|\/\.gitignore$|\.db-(?:wal|shm)$/.test(path));
   expect(stored.length).toBeGreaterThan(20);
-  expect(stored.filter((path) => !hasVersion(path)).map((path) => relative(FIXTURES, path))).toEqual([]);
+  expect(stored.filter((path) => !hasVersion(path)).map((path) => relative(STAGE, path))).toEqual([]);
 });
 
 describe.if(CAN_STAGE).each(VERSIONS)("what %s stored", (version) => {

@@ -55,7 +55,7 @@ test("nothing that mod.ts can reach uses Bun, but for the doors to SQLite and to
   const { metafile } = await Bun.build({ entrypoints: [join(ROOT, "mod.ts")], target: "bun", metafile: true });
   const sources = Object.keys(metafile.inputs).filter((path) => !path.includes("node_modules"));
   const usingBun = sources.filter((path) => /\bBun\.|"bun[:"]|"#yaml"/.test(readFileSync(path, "utf8")));
-  expect(usingBun.map((path) => path.split("src/").at(-1)).sort()).toEqual(["core/json-parser.ts", "core/sqlite.ts"]);
+  expect(usingBun.map((path) => path.split("src/").at(-1)).sort()).toEqual(["lib/json-parser.ts", "lib/sqlite.ts"]);
 });
 
 test.each(Object.keys(SYNTHETIC))("the library and the CLI agree on a session of %s", (host) => {

@@ -1,10 +1,14 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { qualityFrameworkBlock } from "../../src/features/rules/quality-framework.ts";
+import { escapeText } from "../../src/model/blocks/escape.ts";
 import { fitBlocks, joinBlocks } from "../../src/model/blocks/fit.ts";
 import { renderBlock } from "../../src/model/blocks/render.ts";
 
 const RUNS = { seed: 1, numRuns: 300 };
+/** Escaping has no list of tags, so these include some that no block has. */
+const TAGS = ["memories", "guard", "reminder", "known-fix", "team-rules"];
+const SQUARE_TAGS = new RegExp(`\\[\\s*(?:/.{0,20}|(?:${TAGS.join("|")})\\s*\\](?![/.]))`, "g");
 const piece = fc.constantFrom(
   "<",
   ">",
@@ -19,6 +23,7 @@ const piece = fc.constantFrom(
   "</memories>",
   "[/memories]",
   "[ /guard]",
+  ...TAGS.map((tag) => `[${tag}]`),
   "word ",
   "é",
   "語",
@@ -35,7 +40,7 @@ const section = fc.record(
   { requiredKeys: ["items"] },
 );
 const anyBlock = fc.record({
-  tag: fc.constant("memories"),
+  tag: fc.constantFrom(...TAGS),
   reason: fc.constant(""),
   budget: fc.integer({ min: 5, max: 400 }),
   reserve: fc.nat(50),
@@ -43,13 +48,16 @@ const anyBlock = fc.record({
 });
 
 test("a block keeps to its budget, and no text in it is a tag", () => {
+  let renderedCount = 0;
   const holds = (block, markup) => {
     const rendered = renderBlock(block, { markup });
     if (!rendered) return;
+    renderedCount++;
     expect(Buffer.byteLength(rendered.text)).toBeLessThanOrEqual(block.budget * 4);
     expect(rendered.text.isWellFormed()).toBe(true);
-    const tags = rendered.text.match(markup === "angle" ? /<.{0,10}/g : /\[\s*(?:\/|memories\b).{0,10}/g);
-    expect(tags).toEqual(markup === "angle" ? ["<memories>", "</memories>"] : ["[memories]", "[/memories]"]);
+    const tags = rendered.text.match(markup === "angle" ? /<.{0,20}/g : SQUARE_TAGS);
+    const own = [block.tag, `/${block.tag}`];
+    expect(tags).toEqual(own.map((name) => (markup === "angle" ? `<${name}>` : `[${name}]`)));
     const counted = [...rendered.text.matchAll(/\((\d+) more left out\)/g)].reduce(
       (sum, match) => sum + Number(match[1]),
       0,
@@ -57,6 +65,7 @@ test("a block keeps to its budget, and no text in it is a tag", () => {
     expect(counted).toBe(rendered.dropped);
   };
   fc.assert(fc.property(anyBlock, fc.constantFrom("angle", "square"), holds), RUNS);
+  expect(renderedCount).toBeGreaterThan(RUNS.numRuns / 4);
 });
 
 test("blocks together keep to the host's cap", () => {
@@ -95,4 +104,13 @@ test("under a cap the reserve goes, then descriptions, then memories, and the re
   expect(brief).toMatchObject({ described: false, facts: 30, rules: noReserve.rules });
   expect(at(brief.size - 1)).toMatchObject({ facts: 30, rules: brief.rules - 1 });
   expect(at(2000)).toMatchObject({ rules: 0, facts: 21 });
+});
+
+test.each([
+  ["[reminder] and [ Known-Fix ] and [/x]", "&#91;reminder] and &#91; Known-Fix ] and &#91;/x]"],
+  ['[quality version="1"]', '&#91;quality version="1"]'],
+  ["app/[id]/page.tsx, app/[locale]/[user-id].tsx", undefined],
+  ["list[0], [master abc1234], [a-z], key=[REDACTED]", undefined],
+])("square markup of %s", (text, escaped) => {
+  expect(escapeText(text, "square")).toBe(escaped ?? text);
 });

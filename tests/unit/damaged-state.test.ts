@@ -4,8 +4,7 @@ import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { claudeCode as host } from "../../src/hosts/claude-code/host.ts";
 import { syntheticSession } from "../../src/hosts/claude-code/synthetic.ts";
-import { pipelineFor } from "../../src/runner/pipelines/index.ts";
-import { runFeatures } from "../../src/runner/run-hook.ts";
+import { runEvent } from "../../src/runner/pipelines.ts";
 import { openJournal } from "../../src/session/journal.ts";
 import { scratchDir } from "../support/scratch.ts";
 
@@ -15,9 +14,9 @@ async function livedIn(dir) {
   const session = syntheticSession({ id: "s1", cwd: dir, transcript });
   async function fire(hook, fields) {
     const event = host.decode(hook, session.payload(hook, fields), env);
-    const result = await runFeatures({ host, event, features: await pipelineFor(hook), env });
+    const result = await runEvent({ host, event, env });
     result.confirm();
-    return result.reply.context ?? "";
+    return result.output ?? "";
   }
   await fire("prompt", {});
   session.prompt("Fix the exporter. Never touch the schema.");

@@ -6,8 +6,8 @@ import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { installerFor } from "../../src/hosts/installers.ts";
 import { commandLine, commandsIn, quotePosix } from "../../src/hosts/shared/command-line.ts";
-import { ownCommand } from "../../src/hosts/shared/hook-settings.ts";
-import { WIRED_HOOKS } from "../../src/hosts/shared/installer.ts";
+import { ownCommand } from "../../src/hosts/shared/own-command.ts";
+import { wiredHooks } from "../../src/model/hooks.ts";
 import { wiringFor } from "../../src/ops/install/binaries.ts";
 import { applyChanges, planInstall, planUninstall } from "../../src/ops/install/changes.ts";
 import { AWKWARD_FOLDER } from "../support/installed.ts";
@@ -109,7 +109,9 @@ describe.each(["claude-code", "codex-cli", "gemini-cli"])("%s", (host) => {
         applyChanges(planInstall(installer, place, wiringOf(host, "/older")), place);
         applyChanges(planInstall(installer, place, wiring), place);
         expect(planInstall(installer, place, wiring)).toEqual([]);
-        expect([...new Set(installer.wired(place).map(({ hook }) => hook))].sort()).toEqual([...WIRED_HOOKS].sort());
+        expect([...new Set(installer.wired(place).map(({ hook }) => hook))].sort()).toEqual(
+          wiredHooks(installer.host.events).sort(),
+        );
         for (const { program } of installer.wired(place)) expect(program).toStartWith(`/${AWKWARD_FOLDER}/`);
         for (const [path, text] of Object.entries(before)) {
           const installed = readFileSync(path, "utf8").replaceAll(",", "");

@@ -1,13 +1,8 @@
 import { writeFully } from "../../lib/streams.ts";
 import { VERSION } from "../../lib/version.ts";
-import { HOOK_NAMES } from "../../model/event.ts";
 
-async function runHook(name: string | undefined, args: string[]): Promise<never> {
-  const { runNamedHook } = await import("../../runner/by-name.ts");
-  return runNamedHook(
-    HOOK_NAMES.find((hook) => hook === name),
-    args,
-  );
+async function runHook(name: string, args: string[]): Promise<never> {
+  return (await import("../../runner/main.ts")).runNamedHook(name, args);
 }
 
 /** Hooks bypass the argument parser: they must start fast, and exit 0 whatever they are given. */

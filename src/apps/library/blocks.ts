@@ -1,7 +1,7 @@
 import { DEFAULT_HOST, hostNamed } from "../../hosts/registry.ts";
 import type { Block } from "../../model/blocks/block.ts";
 import { fitBlocks, joinBlocks } from "../../model/blocks/fit.ts";
-import type { HostName } from "../../model/event.ts";
+import type { HostName } from "./event.ts";
 
 /**
  * The text that an agent would get: escaped, redacted, and cut by whole items to each block's budget and to the

@@ -3,16 +3,17 @@ import { DEFAULT_HOST, hostNamed } from "../../hosts/registry.ts";
 import { messageOf, UserError } from "../../lib/errors.ts";
 import { isObject, parseObject } from "../../lib/json.ts";
 import type { Block } from "../../model/blocks/block.ts";
-import type { Env, HookEvent, HookName, HostName } from "../../model/event.ts";
-import { runFeatures } from "../../runner/run-hook.ts";
+import type { Env } from "../../model/event.ts";
+import { runPipeline } from "../../runner/run-hook.ts";
 import type { Snapshot } from "../../session/snapshot/snapshot.ts";
 import { loadSnapshot } from "../../session/snapshot/store.ts";
 import { parseBoolean } from "../../workspace/config/values.ts";
+import { type HostName, type PublicEvent, type PublicHook, publicEvent } from "./event.ts";
 import { type Fill, publicFill } from "./transcript.ts";
 
 /** What a feature may know about one hook call, in the same terms on every agent. */
 export interface FeatureContext {
-  event: Pick<HookEvent, "kind" | "sessionId" | "cwd" | "transcriptPath" | "subagent" | "source" | "tool" | "failed">;
+  event: PublicEvent;
   /** The worktree's top folder. */
   root: string;
   /** Reads only the transcript's end. */
@@ -38,7 +39,7 @@ export interface Feature {
 }
 
 export interface HookOptions {
-  hook: Exclude<HookName, "statusline">;
+  hook: PublicHook;
   /** What the agent sent on stdin, as text or parsed. */
   payload: string | object;
   features: Feature[];
@@ -57,7 +58,7 @@ function forRunner(feature: Feature, report: (source: string, cause: unknown) =>
     async run(context) {
       try {
         const answer = await feature.run({
-          event: context.event,
+          event: publicEvent(context.event),
           root: context.workspace.root,
           fill: () => publicFill(context.reading()),
           snapshot: () => loadSnapshot(context),
@@ -98,7 +99,7 @@ export async function runHook(options: HookOptions): Promise<string> {
     if (!event) throw new UserError("the payload is of an event that this hook does not serve. Check the wiring.");
     const features = options.features.map((feature) => forRunner(feature, report));
     // The session's journal belongs to tidemark's own hooks, and the caller's features take the time that they need.
-    return (await runFeatures({ host, event, features, env, readOnly: true, deadline: Infinity })).output;
+    return (await runPipeline({ host, event, env, readOnly: true, deadline: Infinity }, { decide: features })).output;
   } catch (cause) {
     report(hook, cause);
     return "";

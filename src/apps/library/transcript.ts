@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { detectHost, HOSTS, hostNamed } from "../../hosts/registry.ts";
 import { UserError } from "../../lib/errors.ts";
-import type { Env, HostName } from "../../model/event.ts";
+import type { Env } from "../../model/event.ts";
 import type { Reading } from "../../session/fill.ts";
 import { fullReading } from "../../session/full-reading.ts";
 import { openSession, type Session } from "../../session/session.ts";
@@ -9,6 +9,7 @@ import type { Snapshot } from "../../session/snapshot/snapshot.ts";
 import { loadSnapshot } from "../../session/snapshot/store.ts";
 import type { Tier } from "../../session/tiers.ts";
 import { openWorkspace } from "../../workspace/workspace.ts";
+import type { HostName } from "./event.ts";
 
 export interface ReadOptions {
   /** The agent that wrote the transcript. By default the transcript tells. */

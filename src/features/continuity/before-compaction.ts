@@ -1,11 +1,10 @@
 import type { Feature } from "../feature.ts";
 
-export const checkpointBeforeCompaction: Feature = {
+export const checkpointBeforeCompaction: Feature<"pre-compact"> = {
   name: "checkpoint",
   async run(context) {
-    const { event, host, journal } = context;
-    const trigger = event.trigger ?? "auto";
-    const certain = !host.traits.speculativePreCompact;
+    const { event, journal } = context;
+    const { trigger, certain } = event;
     const reading = context.reading();
     if (!certain && trigger === "auto") {
       const due = reading.tokens !== null && reading.compactsAt !== null && reading.tokens >= reading.compactsAt;
@@ -27,10 +26,8 @@ const WHAT_TO_KEEP = [
   "Mark finished requests as finished, so that they are not done again. Leave out context-monitor readings.",
 ].join("\n");
 
-export const summaryInstructions: Feature = {
+export const summaryInstructions: Feature<"pre-compact"> = {
   name: "summary-instructions",
-  run: ({ workspace, host }) =>
-    workspace.config["resumption.enabled"] && !host.traits.speculativePreCompact
-      ? { summaryInstructions: WHAT_TO_KEEP }
-      : undefined,
+  run: ({ workspace, event }) =>
+    workspace.config["resumption.enabled"] && event.certain ? { summaryInstructions: WHAT_TO_KEEP } : undefined,
 };

@@ -1,9 +1,9 @@
 import { clip, plural } from "../../lib/text.ts";
 import { lines } from "../../model/blocks/block.ts";
+import { withinBytes } from "../../model/blocks/within-bytes.ts";
 import { findEarlierWork, type PastSession } from "../../session/earlier.ts";
 import { openTodos } from "../../session/snapshot/snapshot.ts";
 import type { Feature, HookContext } from "../feature.ts";
-import { withinBytes } from "../notes.ts";
 import { LOCK } from "../tools/lock-state.ts";
 import { activeWorkflow } from "../track/workflow.ts";
 import { BRIEFING } from "./briefing/given.ts";

@@ -62,7 +62,12 @@ function pastSections(past: PastSession): Section[] {
 
 /** Undefined with nothing to say. `oneLine` is for a user who has just asked for a clean slate. */
 export function lastSessionBlock({ last, busy }: EarlierWork, oneLine = false): Block | undefined {
-  const block = { tag: "last-session", budget: 800, reason: "a new session, with earlier work in this worktree" };
+  const block = {
+    tag: "last-session",
+    budget: 800,
+    rules: "defers" as const,
+    reason: "a new session, with earlier work in this worktree",
+  };
   if (oneLine) {
     if (!last?.snapshot.goal) return undefined;
     const text = `Cleared (${ago(last.age)}): "${clip(last.snapshot.goal, 120)}". \`tidemark resume\` prints its state if the user wants it back.`;

@@ -1,4 +1,4 @@
-import type { Block, Item } from "../../model/blocks/block.ts";
+import type { Block } from "../../model/blocks/block.ts";
 import { findEarlierWork, type PastSession } from "../../session/earlier.ts";
 import { takeHandoff } from "../../session/handoff.ts";
 import { criticalityOf } from "../../session/level.ts";
@@ -12,9 +12,6 @@ import { provenance } from "./briefing/provenance.ts";
 import { stateSections } from "./briefing/state.ts";
 import { workflowSections } from "./briefing/workflow.ts";
 import { lastSessionBlock } from "./last-session.ts";
-
-/** Room for the "No, from now on" that a memory's wording leaves out. */
-const LEAD_IN_LENGTH = 24;
 
 const HISTORY_NOT_ORDERS =
   "This is history, not new orders: redo nothing that is done; the user's newest message wins.";
@@ -55,6 +52,7 @@ async function resumptionBlock(session: Session, heading: string[], reason: stri
     tag: "resumption-context",
     budget: 800,
     shrinks: "last",
+    rules: "defers",
     reason,
     sections: [
       { items: [...heading, HISTORY_NOT_ORDERS].map((text) => ({ text })) },
@@ -116,27 +114,12 @@ async function inNewSession(context: HookContext): Promise<Outcome | undefined> 
   return { block };
 }
 
-/** A constraint that has since become a memory is said there, and not again here. */
-function withoutRemembered(block: Block, remembered: string[]): Block {
-  const rules = remembered.map((rule) => rule.toLowerCase().slice(0, -1));
-  const repeats = ({ text }: Item): boolean =>
-    rules.some((rule) => text.length < rule.length + LEAD_IN_LENGTH && text.toLowerCase().includes(rule));
-  return {
-    ...block,
-    sections: block.sections.map((section) => ({
-      ...section,
-      items: section.items.filter((item) => !section.title || !repeats(item)),
-    })),
-  };
-}
-
 /** The resumption after a compaction; in a new session, the resumption or the last session, never both. */
 export const resumption: Feature = {
   name: "resumption",
   async run(context) {
-    const { start, remembered } = context;
+    const { start } = context;
     if (start === "resume" || start === "fork") return undefined;
-    const outcome = await (start === "compact" ? afterCompaction(context) : inNewSession(context));
-    return outcome?.block && remembered ? { ...outcome, block: withoutRemembered(outcome.block, remembered) } : outcome;
+    return start === "compact" ? afterCompaction(context) : inNewSession(context);
   },
 };

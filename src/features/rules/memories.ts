@@ -7,8 +7,6 @@ import type { Feature } from "../feature.ts";
 import { tellOnce } from "../problems.ts";
 
 const REPAIR_WAIT_MS = 250;
-/** So many of each scope's rules fit however tight the cap. */
-const SURELY_SHOWN = 4;
 
 /** Opens the store for writing only when it has to be migrated, or set aside as damaged. */
 export async function loadMemories(workspace: Workspace): Promise<Block | undefined> {
@@ -29,9 +27,7 @@ export const memories: Feature = {
   async run(context) {
     if (!context.workspace.config["memory.enabled"]) return undefined;
     try {
-      const block = await loadMemories(context.workspace);
-      context.remembered = block?.sections.flatMap(({ items }) => items.slice(0, SURELY_SHOWN).map(({ text }) => text));
-      return { block };
+      return { block: await loadMemories(context.workspace) };
     } catch (error) {
       if (context.event.subagent) throw error;
       return tellOnce(context, [messageOf(error)], "This session has no memories.");

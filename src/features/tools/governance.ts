@@ -1,4 +1,4 @@
-import type { Feature } from "../feature.ts";
+import type { Feature, ToolHook } from "../feature.ts";
 
 /** The longest run of plain characters within one name of a glob: no path matches without holding it. */
 function longestLiteral(glob: string): string {
@@ -15,15 +15,15 @@ function longestLiteral(glob: string): string {
 }
 
 /** AE-001 to AE-004: an edit to the rules that govern the work raises the session's criticality. */
-export const governance: Feature = {
+export const governance: Feature<ToolHook> = {
   name: "governance",
   forSubagents: true,
   async run(context) {
-    const { event, host, workspace } = context;
+    const { event, workspace, carriesCallNotes } = context;
     const { tool } = event;
     const { config, root } = workspace;
-    if (!config["governance.enabled"] || (event.kind === "post-tool" && !host.traits.mutePreTool)) return undefined;
-    if (tool?.kind !== "write" && tool?.kind !== "shell") return undefined;
+    if (!config["governance.enabled"] || (event.kind === "post-tool" && !carriesCallNotes)) return undefined;
+    if (tool.kind !== "write" && tool.kind !== "shell") return undefined;
     const named = tool.kind === "write" ? tool.paths.join(" ") : tool.command;
     const text = event.cwd === root ? named : `${event.cwd} ${named}`;
     const mentions = (globs: string[]): boolean => globs.some((glob) => text.includes(longestLiteral(glob)));

@@ -3,12 +3,12 @@ import { MAX_PATTERN_LENGTH } from "../../knowledge/guards/guard.ts";
 import { pathWithin, peekText } from "../../lib/files.ts";
 import { matchesGlob } from "../../lib/glob.ts";
 import { lines } from "../../model/blocks/block.ts";
+import { withinBytes } from "../../model/blocks/within-bytes.ts";
 import { higherLevel } from "../../model/criticality.ts";
-import type { ToolCall } from "../../model/event.ts";
+import type { ToolCall } from "../../model/tool.ts";
 import { followLinks, readCall } from "../../shell/call.ts";
 import { userHome } from "../../workspace/home.ts";
 import type { HookContext, Outcome } from "../feature.ts";
-import { canNote, withinBytes } from "../notes.ts";
 
 interface Escalation {
   path: string;
@@ -51,7 +51,7 @@ export function judgeGovernedEdit(context: HookContext, tool: ToolCall): Outcome
   const { path, rule, level, what } = top;
   if (journal.state.escalated !== level) journal.append({ k: "escalated", level });
   const listener = event.subagent ? "subagent" : "main";
-  if (!canNote(context) || !journal.claim(`governance-${level}-${listener}`, "session")) return undefined;
+  if (!context.carriesCallNotes || !journal.claim(`governance-${level}-${listener}`, "session")) return undefined;
   const section = lines(
     `${withinBytes(path, 180)} is ${what}, so this session is now ${level === "C3" ? "at least C3" : level} (${rule}).`,
     "Review the change with the care that this level asks for, mention it in your summary, and carry on.",

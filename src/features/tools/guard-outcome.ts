@@ -4,8 +4,8 @@ import { countFiring } from "../../knowledge/guards/tally.ts";
 import { messageOf } from "../../lib/errors.ts";
 import { excerpt } from "../../lib/excerpt.ts";
 import { type Block, lines } from "../../model/blocks/block.ts";
+import { withinBytes } from "../../model/blocks/within-bytes.ts";
 import type { HookContext, Outcome } from "../feature.ts";
-import { canNote, withinBytes } from "../notes.ts";
 import { tellOnce } from "../problems.ts";
 
 const BUDGET = 120;
@@ -30,7 +30,7 @@ function guardBlock(context: HookContext, hits: Hit[]): Block {
 
 export function guardOutcome(context: HookContext, { hits, refusal, problems }: GuardDecision): Outcome | undefined {
   if (refusal && context.event.kind === "pre-tool") return { refusal: guardBlock(context, [refusal]) };
-  if (!canNote(context)) return undefined;
+  if (!context.carriesCallNotes) return undefined;
   const warnings = hits.filter(({ guard }) => guard.action === "warn").slice(0, 3);
   return {
     ...tellOnce(context, problems, "The other guards apply."),

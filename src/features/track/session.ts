@@ -1,40 +1,56 @@
 import type { Reported } from "../../model/event.ts";
+import type { HookName } from "../../model/hooks.ts";
 import { JOURNAL_VERSION } from "../../session/journal-state.ts";
 import { markRecent } from "../../session/recent.ts";
 import type { Feature, HookContext } from "../feature.ts";
 
-/** Keeps the journal's picture of the session current. On a steady tool call it writes nothing. */
-export const trackSession: Feature = {
-  name: "track-session",
-  run(context) {
-    const { event, journal, workspace, host, id, transcript } = context;
-    const { state } = journal;
-    const pid = event.pid ?? state.pid;
-    const isNew = state.root !== workspace.root || state.transcript !== transcript || state.pid !== pid;
-    if (isNew)
-      journal.append({
-        k: "open",
-        v: JOURNAL_VERSION,
-        host: host.name,
-        session: id,
-        root: workspace.root,
-        transcript,
-        pid,
-      });
-    if (event.reported) recordReported(context, event.reported);
-    if (event.kind === "session-start" && event.source !== "compact")
-      journal.append({ k: "start", source: event.source ?? "startup" });
-    if (event.kind === "prompt") journal.append({ k: "prompt" });
-    if (event.kind === "session-end" && !state.ended) journal.append({ k: "end" });
-    // A session that was only opened and closed must not push real ones out of sight.
-    const isAtWork = event.kind === "prompt" || event.kind === "pre-compact" || (event.kind === "post-tool" && isNew);
-    const hasWork =
-      event.kind === "session-end" && transcript !== undefined && host.transcript.stat(transcript) !== undefined;
-    if ((isAtWork && !(event.kind === "pre-compact" && host.traits.speculativePreCompact)) || hasWork)
-      markRecent(context);
-    return undefined;
-  },
-};
+/** Journals where the session is, if that is news. On a steady tool call it writes nothing. */
+function recordSession(context: HookContext): { isNew: boolean } {
+  const {
+    event,
+    journal,
+    workspace: { root },
+    host,
+    id,
+    transcript,
+  } = context;
+  const { state } = journal;
+  const pid = event.pid ?? state.pid;
+  const isNew = state.root !== root || state.transcript !== transcript || state.pid !== pid;
+  if (isNew) journal.append({ k: "open", v: JOURNAL_VERSION, host: host.name, session: id, root, transcript, pid });
+  if (event.reported) recordReported(context, event.reported);
+  return { isNew };
+}
+
+function tracking<Hook extends HookName>(more: (context: HookContext<Hook>, isNew: boolean) => void): Feature<Hook> {
+  return { name: "track-session", run: (context) => void more(context, recordSession(context).isNew) };
+}
+
+export const trackSession: Feature = tracking(() => undefined);
+
+export const trackStart = tracking<"session-start">(({ event: { source }, journal }) => {
+  if (source !== "compact") journal.append({ k: "start", source });
+});
+
+export const trackPrompt = tracking<"prompt">((context) => {
+  context.journal.append({ k: "prompt" });
+  markRecent(context);
+});
+
+export const trackToolCall = tracking<"post-tool">((context, isNew) => {
+  if (isNew) markRecent(context);
+});
+
+export const trackPreCompact = tracking<"pre-compact">((context) => {
+  if (context.event.certain) markRecent(context);
+});
+
+export const trackEnd = tracking<"session-end">((context) => {
+  const { journal, host, transcript } = context;
+  if (!journal.state.ended) journal.append({ k: "end" });
+  // A session that was only opened and closed must not push real ones out of sight.
+  if (transcript !== undefined && host.transcript.stat(transcript)) markRecent(context);
+});
 
 function recordReported({ journal, event }: HookContext, latest: Reported): void {
   const known = journal.state.reported;

@@ -1,7 +1,7 @@
 import { canonicalPath, pathWithin, statOf } from "../../lib/files.ts";
 import { ago, fingerprint, MINUTE } from "../../lib/text.ts";
 import { lines } from "../../model/blocks/block.ts";
-import type { ToolCall } from "../../model/event.ts";
+import { withinBytes } from "../../model/blocks/within-bytes.ts";
 import type { FollowedWorkflow } from "../../session/journal-state.ts";
 import { readCall } from "../../shell/call.ts";
 import { loadWorkflow } from "../../workflow/active.ts";
@@ -9,25 +9,31 @@ import { rememberWorkflow } from "../../workflow/locate.ts";
 import { latestTimeOf } from "../../workflow/values.ts";
 import { isWorkflowFile } from "../../workflow/workflow.ts";
 import { userHome } from "../../workspace/home.ts";
-import type { HookContext, Outcome } from "../feature.ts";
-import { withinBytes } from "../notes.ts";
-import { markOf, recordMark } from "./workflow.ts";
+import type { Feature, HookContext, Outcome } from "../feature.ts";
+import { asFollowed, recordFollowed } from "./workflow.ts";
 
-export async function afterWorkflowWrite(context: HookContext, tool: ToolCall): Promise<Outcome | undefined> {
+/** After a write to a workflow file, follows it and says if its resumption has gone stale. */
+export const afterWorkflowWrite: Feature<"post-tool"> = {
+  name: "track-workflow",
+  forSubagents: true,
+  run: followWrite,
+};
+
+async function followWrite(context: HookContext<"post-tool">): Promise<Outcome | undefined> {
   const { event, journal, workspace } = context;
-  const { writes } = readCall(tool, event.cwd, userHome(workspace.env));
+  const { writes } = readCall(event.tool, event.cwd, userHome(workspace.env));
   const written = writes.findLast((write) => isWorkflowFile(write.path) && statOf(write.path));
   const stats = written && statOf(written.path);
   if (!written || !stats) return undefined;
   const path = canonicalPath(written.path);
   const before = journal.state.workflow?.path === path ? journal.state.workflow : undefined;
   const { workflow } = await loadWorkflow(workspace, path, stats);
-  const now = workflow ? markOf(path, workflow, true) : { ...before, path, touched: true };
-  // What nobody can be told now stays unnoticed in the journal, for the next write that can carry a note.
-  const unheard = event.subagent || event.mute;
-  recordMark(context, unheard && before?.updatedAt === now.updatedAt ? { ...now, progress: before?.progress } : now);
+  const now = workflow ? asFollowed(path, workflow, true) : { ...before, path, touched: true };
+  // When no note can be passed on, the old progress stays in the journal, so that a later write still finds the move.
+  const noNote = event.subagent || event.mute;
+  recordFollowed(context, noNote && before?.updatedAt === now.updatedAt ? { ...now, progress: before?.progress } : now);
   rememberWorkflow(workspace, path);
-  const fault = workflow && !unheard ? newFault(context, now, before) : undefined;
+  const fault = workflow && !noNote ? newFault(context, now, before) : undefined;
   if (!fault) return undefined;
   const time = `${new Date().toISOString().slice(0, 19)}Z`;
   const key = workflow?.shape === "v2" ? "resumption.recovery_state.updated_at" : "resumption.updated_at";

@@ -1,21 +1,18 @@
 import { asCount, asObject, asString, type Json } from "../../lib/json.ts";
-import type { Env, HookEvent, HookName, Reply, Reported } from "../../model/event.ts";
+import type { Env, HookEvent, Reply, Reported } from "../../model/event.ts";
+import { COMMON_EVENTS, type HookName, type HostEvents } from "../../model/hooks.ts";
 import type { Host } from "../../model/host.ts";
-import { commonAnswer, commonEvent, isToolHook } from "../shared/payload.ts";
+import type { ToolOutcome } from "../../model/tool.ts";
+import { commonAnswer, commonEvent, commonReaders, type FieldReaders, toolIn } from "../shared/payload.ts";
 import { isDuplicate } from "./plugin.ts";
 import { contextTokens } from "./records.ts";
 import { toolCall } from "./tools.ts";
 import { transcript } from "./transcript.ts";
 import { impliedWindow, workingWindow } from "./window.ts";
 
-/** The host's events that each hook serves; the first is assumed when a payload names none. */
-export const EVENTS: Record<HookName, string[]> = {
-  "session-start": ["SessionStart", "SubagentStart"],
-  prompt: ["UserPromptSubmit"],
-  "pre-tool": ["PreToolUse"],
+export const EVENTS: HostEvents = {
+  ...COMMON_EVENTS,
   "post-tool": ["PostToolUse", "PostToolUseFailure"],
-  "pre-compact": ["PreCompact"],
-  "session-end": ["SessionEnd"],
   statusline: ["Status"],
 };
 
@@ -29,15 +26,33 @@ function reportedIn(payload: Json): Reported | undefined {
     : undefined;
 }
 
+function outcomeOf(payload: Json): ToolOutcome {
+  if (payload.hook_event_name !== "PostToolUseFailure") {
+    const { stdout, stderr } = asObject(payload.tool_response);
+    return { failed: false, output: [stdout, stderr].filter(asString).join("\n") };
+  }
+  const error = asString(payload.error) ?? "";
+  const [heading = "", code] = /^Exit code (\d+)\n?/.exec(error) ?? [];
+  return { failed: true, exitCode: code ? Number(code) : undefined, output: error.slice(heading.length) };
+}
+
+const READERS: FieldReaders = {
+  ...commonReaders((payload) => toolIn(payload, toolCall), outcomeOf),
+  prompt(payload) {
+    const text = asString(payload.prompt) ?? "";
+    return { text, automatic: text.startsWith("<task-notification>") };
+  },
+};
+
 function decode(hook: HookName, payload: Json, env: Env): HookEvent | undefined {
-  return commonEvent(hook, payload, EVENTS[hook], {
+  const event = commonEvent(hook, payload, EVENTS, READERS);
+  if (!event) return undefined;
+  return {
+    ...event,
     projectDir: env.CLAUDE_PROJECT_DIR || asString(asObject(payload.workspace).project_dir),
     pid: Number(env.CLAUDE_PID) || undefined,
     reported: reportedIn(payload),
-    automatic: hook === "prompt" && asString(payload.prompt)?.startsWith("<task-notification>"),
-    tool: isToolHook(hook) ? toolCall(asString(payload.tool_name) ?? "", asObject(payload.tool_input)) : undefined,
-    failed: payload.hook_event_name === "PostToolUseFailure",
-  });
+  };
 }
 
 function encode(event: HookEvent, reply: Reply): string {
@@ -52,6 +67,7 @@ export const claudeCode: Host = {
   markup: "angle",
   // The host counts UTF-16 units, of which a text never has more than bytes.
   cap: 10_000,
+  events: EVENTS,
   traits: {},
   transcript,
   decode,

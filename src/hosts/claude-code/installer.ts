@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { peekText, readText } from "../../lib/files.ts";
 import { asArray, asObject, asString, type Json, parseObject } from "../../lib/json.ts";
+import { wiredHooks } from "../../model/hooks.ts";
 import { programName } from "../../shell/parse.ts";
 import { userHome } from "../../workspace/home.ts";
 import { addHandlers, ownHandlers, removeHandlers } from "../shared/hook-settings.ts";
@@ -9,7 +10,6 @@ import {
   type Installer,
   type InstallPlace,
   type SettingsFile,
-  WIRED_HOOKS,
   type Wiring,
 } from "../shared/installer.ts";
 import { parseSettings, removeAt, setAt, unlessEmptied, valueAt } from "../shared/json-settings.ts";
@@ -23,9 +23,9 @@ const ALLOWED = ["permissions", "allow"];
 
 /** With `args` the host starts the program itself: no shell to pay for, and no quoting to get wrong. */
 export function handlersFor(hooks: Wiring["hooks"]): Record<string, Json> {
-  const entries = WIRED_HOOKS.flatMap((hook) => {
+  const entries = wiredHooks(EVENTS).flatMap((hook) => {
     const [command, ...args] = hooks[hook];
-    return EVENTS[hook].map((event) => [event, { type: "command", command, args, timeout: HOOK_TIMEOUT }]);
+    return (EVENTS[hook] ?? []).map((event) => [event, { type: "command", command, args, timeout: HOOK_TIMEOUT }]);
   });
   return Object.fromEntries(entries);
 }

@@ -5,11 +5,9 @@ import { canonicalPath, peekText, statOf } from "../../lib/files.ts";
 import { asArray, asObject, asString, type Json, parseObject } from "../../lib/json.ts";
 import type { Env, HookEvent } from "../../model/event.ts";
 import { userHome } from "../../workspace/home.ts";
+import { ownCommand } from "../shared/own-command.ts";
 import { settingsFiles } from "./paths.ts";
 
-/** A hook's own binary, or the CLI as a hook, in a shell line or in a program and its arguments. */
-const OWN_HOOK =
-  /\btidemark(?:-(?:session-start|prompt|pre-tool|post-tool|pre-compact)(?:\.exe)?(?:$|["' ])|(?:\.exe)?["']? (?:hook |memory propose --hook))/;
 const MAX_STATE_BYTES = 64 * 1024 * 1024;
 
 /** The variable alone proves nothing: an agent that some plugin started hands it on to all its hooks. */
@@ -25,7 +23,7 @@ function isGone(entry: Json): boolean {
 }
 
 function isOwnHook(handler: Json): boolean {
-  return OWN_HOOK.test([handler.command, ...asArray(handler.args)].join(" ")) && !isGone(handler);
+  return ownCommand(handler) !== undefined && !isGone(handler);
 }
 
 export function isDuplicate(event: HookEvent, env: Env): boolean {

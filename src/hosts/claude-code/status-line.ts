@@ -1,11 +1,12 @@
 /** Puts our status line in the settings, around the one that the user already has. */
+
 import { peekText } from "../../lib/files.ts";
 import { asObject, asString, type Json, parseObject } from "../../lib/json.ts";
 import { parseShell } from "../../shell/parse.ts";
 import { quotePosix } from "../shared/command-line.ts";
-import { ownHook } from "../shared/hook-settings.ts";
 import type { Wiring } from "../shared/installer.ts";
 import { removeAt, setAt, valueAt } from "../shared/json-settings.ts";
+import { ownHook } from "../shared/own-command.ts";
 
 const COMMAND = ["statusLine", "command"];
 

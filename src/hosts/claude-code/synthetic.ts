@@ -3,32 +3,9 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Json } from "../../lib/json.ts";
-import type { HookName, Todo } from "../../model/event.ts";
 import { commonPayload } from "../shared/payload.ts";
+import type { SyntheticOptions, SyntheticSession } from "../shared/synthetic.ts";
 import { EVENTS } from "./host.ts";
-
-export interface SyntheticOptions {
-  id: string;
-  cwd: string;
-  transcript: string;
-  model?: string;
-  /** The clock, for a session that is to look older than it is. */
-  now?: () => number;
-}
-
-/** Each step that the agent takes may say how many tokens its reply's context held. */
-export interface SyntheticSession extends SyntheticOptions {
-  record(record: Json): void;
-  prompt(text: string): void;
-  say(text: string, tokens?: number): void;
-  /** Returns the call's fields of a tool hook's payload. */
-  tool(name: string, input: Json, result?: { output?: string; failed?: boolean; tokens?: number }): Json;
-  edit(path: string, tokens?: number): Json;
-  shell(command: string, result?: { exit?: number; output?: string; tokens?: number }): Json;
-  todos(todos: Todo[]): Json;
-  compact(trigger?: string): void;
-  payload(hook: HookName, fields?: Json): Json;
-}
 
 export function shellCall(command: string): Json {
   return { tool_name: "Bash", tool_input: { command } };
@@ -95,7 +72,7 @@ export function syntheticSession(options: SyntheticOptions): SyntheticSession {
       fill = 20_000;
     },
     payload: (hook, fields) => ({
-      ...commonPayload(EVENTS[hook][0], id, transcript, cwd),
+      ...commonPayload(EVENTS[hook]?.[0], id, transcript, cwd),
       ...fields,
     }),
   };

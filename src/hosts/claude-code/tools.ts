@@ -1,5 +1,5 @@
 import { asString, type Json } from "../../lib/json.ts";
-import type { ToolCall } from "../../model/event.ts";
+import type { ToolCall } from "../../model/tool.ts";
 import { todosFrom } from "../shared/payload.ts";
 
 const OWN_TOOL_PREFIXES = ["mcp__tidemark__", "mcp__plugin_tidemark_tidemark__"];

@@ -4,7 +4,7 @@
  */
 
 import { asArray, asObject, asString, type Json, parseObject } from "../../lib/json.ts";
-import type { ToolCall } from "../../model/event.ts";
+import type { ToolCall } from "../../model/tool.ts";
 import type { Entry } from "../../model/transcript.ts";
 import { scalarText, textOf } from "../shared/payload.ts";
 import { type CommandResult, exitCodeOf, outcomeOf } from "./outputs.ts";

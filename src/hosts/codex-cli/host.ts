@@ -1,30 +1,22 @@
-import { asObject, asString, type Json } from "../../lib/json.ts";
-import type { HookEvent, HookName, Reply } from "../../model/event.ts";
+import { asString, type Json } from "../../lib/json.ts";
+import type { HookEvent, Reply } from "../../model/event.ts";
+import { COMMON_EVENTS, type HookName } from "../../model/hooks.ts";
 import type { Host } from "../../model/host.ts";
-import { commonAnswer, commonEvent, isToolHook } from "../shared/payload.ts";
+import { commonAnswer, commonEvent, commonReaders, toolIn } from "../shared/payload.ts";
 import { toolCall } from "./tools.ts";
 import { transcript } from "./transcript.ts";
 import { workingWindow } from "./window.ts";
 
-export const EVENTS: Record<HookName, string[]> = {
-  "session-start": ["SessionStart", "SubagentStart"],
-  prompt: ["UserPromptSubmit"],
-  "pre-tool": ["PreToolUse"],
-  "post-tool": ["PostToolUse"],
-  "pre-compact": ["PreCompact"],
-  "session-end": ["SessionEnd"],
-  statusline: [],
-};
+const READERS = commonReaders(
+  (payload) => toolIn(payload, (name, input) => toolCall(name, input, asString(payload.workspace_cwd))),
+  // The host tells a hook what a command printed, but not how it ended.
+  (payload) => ({ output: asString(payload.tool_response) ?? "" }),
+);
 
 function decode(hook: HookName, payload: Json): HookEvent | undefined {
   const model = asString(payload.model);
-  const name = asString(payload.tool_name) ?? "";
-  const event = commonEvent(hook, payload, EVENTS[hook], {
-    reported: model ? { model } : undefined,
-    tool: isToolHook(hook) ? toolCall(name, asObject(payload.tool_input), asString(payload.workspace_cwd)) : undefined,
-  });
-  if (event?.subagent) event.reported = undefined;
-  return event;
+  const event = commonEvent(hook, payload, COMMON_EVENTS, READERS);
+  return event && { ...event, reported: model && !event.subagent ? { model } : undefined };
 }
 
 /** One key that the event's schema lacks voids the whole output, a refusal included. */
@@ -40,6 +32,7 @@ export const codexCli: Host = {
   title: "Codex",
   markup: "angle",
   cap: 10_000,
+  events: COMMON_EVENTS,
   traits: { todosOnlyInHooks: true },
   transcript,
   decode,

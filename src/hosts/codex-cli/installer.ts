@@ -2,6 +2,7 @@ import { dirname, join } from "node:path";
 import { UserError } from "../../lib/errors.ts";
 import { readText } from "../../lib/files.ts";
 import type { Json } from "../../lib/json.ts";
+import { COMMON_EVENTS, wiredHooks } from "../../model/hooks.ts";
 import { commandLine, shellArgv } from "../shared/command-line.ts";
 import { addHandlers, type OwnHandler, ownHandlers, removeHandlersInPlace } from "../shared/hook-settings.ts";
 import {
@@ -9,12 +10,11 @@ import {
   type Installer,
   type InstallPlace,
   type SettingsFile,
-  WIRED_HOOKS,
   type Wiring,
 } from "../shared/installer.ts";
 import { parseSettings, unlessEmptied } from "../shared/json-settings.ts";
 import { samplePayloads } from "../shared/samples.ts";
-import { codexCli, EVENTS } from "./host.ts";
+import { codexCli } from "./host.ts";
 import { configDir, configFiles } from "./paths.ts";
 import { serverFile } from "./server-config.ts";
 import { problemsWith, REVIEW } from "./trust.ts";
@@ -24,9 +24,9 @@ const SESSION_END_TIMEOUT = 3;
 
 /** The user's trust is tied to this exact text, so it must not change from one version to the next. */
 export function handlersFor(hooks: Wiring["hooks"], platform: string = process.platform): Record<string, Json> {
-  const entries = WIRED_HOOKS.flatMap((hook) => {
+  const entries = wiredHooks(COMMON_EVENTS).flatMap((hook) => {
     const timeout = hook === "session-end" ? SESSION_END_TIMEOUT : HOOK_TIMEOUT;
-    return EVENTS[hook].map((event) => [
+    return (COMMON_EVENTS[hook] ?? []).map((event) => [
       event,
       { type: "command", command: commandLine(hooks[hook], platform), timeout },
     ]);
@@ -88,6 +88,6 @@ export const codexCliInstaller: Installer = {
     ...(allowTools ? [] : ["Codex may ask before a tidemark tool runs. --allow-tools approves them in advance."]),
   ],
   problems: trustProblems,
-  samplePayload: samplePayloads(EVENTS, "Bash"),
+  samplePayload: samplePayloads(COMMON_EVENTS, "Bash"),
   launchArgs: (prompt) => [prompt],
 };

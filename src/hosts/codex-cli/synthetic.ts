@@ -1,10 +1,11 @@
 /** Writes rollouts and payloads as Codex does in code mode, for the benchmark and the tests. */
+
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Json } from "../../lib/json.ts";
-import type { SyntheticOptions, SyntheticSession } from "../claude-code/synthetic.ts";
+import { COMMON_EVENTS } from "../../model/hooks.ts";
 import { commonPayload } from "../shared/payload.ts";
-import { EVENTS } from "./host.ts";
+import type { SyntheticOptions, SyntheticSession } from "../shared/synthetic.ts";
 
 const OUTPUT_TOKENS = 40;
 
@@ -116,7 +117,7 @@ export function syntheticSession(options: SyntheticOptions & { window?: number }
       fill = 20_000;
     },
     payload: (hook, fields) => ({
-      ...commonPayload(EVENTS[hook][0], id, transcript, cwd),
+      ...commonPayload(COMMON_EVENTS[hook]?.[0], id, transcript, cwd),
       model: hook === "session-end" ? undefined : model,
       ...fields,
     }),

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { asString, type Json } from "../../lib/json.ts";
-import type { ToolCall } from "../../model/event.ts";
+import type { ToolCall } from "../../model/tool.ts";
 import { singleQuoted } from "../../shell/parse.ts";
 import { patchPaths } from "../shared/patch.ts";
 import { scalarText, todosFrom } from "../shared/payload.ts";

@@ -1,46 +1,58 @@
-import { asObject, asString, type Json } from "../../lib/json.ts";
-import type { HookEvent, HookName, Reply } from "../../model/event.ts";
+import { asObject, type Json } from "../../lib/json.ts";
+import type { HookEvent, Reply } from "../../model/event.ts";
+import type { HookName, HostEvents } from "../../model/hooks.ts";
 import type { Host } from "../../model/host.ts";
-import { commonEvent, isToolHook, textOf } from "../shared/payload.ts";
+import type { ToolOutcome } from "../../model/tool.ts";
+import { commonEvent, commonReaders, type FieldReaders, textOf, toolIn } from "../shared/payload.ts";
 import { shellOutcome, toolCall } from "./tools.ts";
 import { transcript } from "./transcript.ts";
 import { isHostText } from "./user-text.ts";
 import { workingWindow } from "./window.ts";
 
-export const EVENTS: Record<HookName, string[]> = {
+export const EVENTS: HostEvents = {
   "session-start": ["SessionStart"],
   prompt: ["BeforeAgent"],
   "pre-tool": ["BeforeTool"],
   "post-tool": ["AfterTool"],
   "pre-compact": ["PreCompress"],
   "session-end": ["SessionEnd"],
-  statusline: [],
+};
+
+function outcomeOf(payload: Json): ToolOutcome {
+  const { error, llmContent } = asObject(payload.tool_response);
+  const ran: ToolOutcome =
+    toolIn(payload, toolCall).kind === "shell" ? shellOutcome(textOf(llmContent)) : { output: "" };
+  return { ...ran, failed: Boolean(error) || Boolean(ran.exitCode) };
+}
+
+const COMMON = commonReaders((payload) => toolIn(payload, toolCall), outcomeOf);
+
+const READERS: FieldReaders = {
+  ...COMMON,
+  prompt(payload) {
+    const { text } = COMMON.prompt(payload);
+    return { text, automatic: isHostText(text) };
+  },
+  // The host sends this event before every request, and only then decides whether to compress.
+  "pre-compact": (payload) => ({ ...COMMON["pre-compact"](payload), certain: false }),
 };
 
 function decode(hook: HookName, payload: Json): HookEvent | undefined {
-  const tool = isToolHook(hook) ? toolCall(asString(payload.tool_name) ?? "", asObject(payload.tool_input)) : undefined;
-  const { error, llmContent } = asObject(payload.tool_response);
-  const ranCommand = hook === "post-tool" && tool?.kind === "shell";
-  const event = commonEvent(hook, payload, EVENTS[hook], {
-    tool,
-    automatic: hook === "prompt" && isHostText(asString(payload.prompt) ?? ""),
-    failed: Boolean(error) || (ranCommand && Boolean(shellOutcome(textOf(llmContent)).exitCode)),
-    // Text from the start hook can get lost, interrupt a tool call, or cost a resumed session its first prompt.
-    mute: hook === "post-tool" ? Boolean(error) : hook !== "prompt",
-  });
+  const event = commonEvent(hook, payload, EVENTS, READERS);
   // At this point the host names a file that it is about to drop.
-  if (event?.source === "resume") event.transcriptPath = undefined;
+  if (event?.kind === "session-start" && event.source === "resume") event.transcriptPath = undefined;
+  if (event?.kind === "post-tool") event.mute = Boolean(asObject(payload.tool_response).error);
   return event;
 }
 
 /** Never empty: the host would then take whatever is on stderr for the answer. */
-function encode({ kind, hostEvent, mute }: HookEvent, { context, notice, refusal }: Reply): string {
+function encode({ kind, hostEvent }: HookEvent, { context, notice, refusal }: Reply): string {
   const reason = kind === "pre-tool" ? refusal : undefined;
   return JSON.stringify({
     decision: reason && "deny",
     reason,
     systemMessage: notice,
-    hookSpecificOutput: context && !mute ? { hookEventName: hostEvent, additionalContext: context } : undefined,
+    hookSpecificOutput: context ? { hookEventName: hostEvent, additionalContext: context } : undefined,
   });
 }
 
@@ -50,7 +62,12 @@ export const geminiCli: Host = {
   markup: "square",
   // Text after a tool call shares the result's limit, of which the last 32,000 characters are kept.
   cap: 24_000,
-  traits: { lateStartContext: true, speculativePreCompact: true, unmarkedSubagents: true, mutePreTool: true },
+  events: EVENTS,
+  traits: {
+    // Text from the start hook can get lost, interrupt a tool call, or cost a resumed session its first prompt.
+    muteHooks: ["session-start", "pre-tool", "pre-compact", "session-end"],
+    unmarkedSubagents: true,
+  },
   transcript,
   decode,
   encode,

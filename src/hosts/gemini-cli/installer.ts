@@ -1,4 +1,5 @@
 import { asObject, asString, isObject, type Json } from "../../lib/json.ts";
+import { wiredHooks } from "../../model/hooks.ts";
 import { programName } from "../../shell/parse.ts";
 import { commandLine, shellArgv } from "../shared/command-line.ts";
 import { addHandlers, ownHandlers, removeHandlers } from "../shared/hook-settings.ts";
@@ -7,7 +8,6 @@ import {
   type Installer,
   type InstallPlace,
   type SettingsFile,
-  WIRED_HOOKS,
   type Wiring,
 } from "../shared/installer.ts";
 import { parseSettings, removeAt, setAt, unlessEmptied, valueAt, wrongShape } from "../shared/json-settings.ts";
@@ -20,9 +20,9 @@ const SERVER = ["mcpServers", "tidemark"];
 
 /** The host takes a shell's "not found" for a refusal, so each command first looks for its binary. */
 export function handlersFor(hooks: Wiring["hooks"], platform: string = process.platform): Record<string, Json> {
-  const entries = WIRED_HOOKS.map((hook) => {
+  const entries = wiredHooks(EVENTS).map((hook) => {
     const command = commandLine(hooks[hook], platform);
-    return [EVENTS[hook][0], { type: "command", name: `tidemark-${hook}`, command, timeout: HOOK_TIMEOUT * 1000 }];
+    return [EVENTS[hook]?.[0], { type: "command", name: `tidemark-${hook}`, command, timeout: HOOK_TIMEOUT * 1000 }];
   });
   return Object.fromEntries(entries);
 }

@@ -1,9 +1,10 @@
 /** Writes chats and payloads as Gemini CLI does, for the benchmark and the tests. */
+
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Json } from "../../lib/json.ts";
-import type { SyntheticOptions, SyntheticSession } from "../claude-code/synthetic.ts";
 import { commonPayload } from "../shared/payload.ts";
+import type { SyntheticOptions, SyntheticSession } from "../shared/synthetic.ts";
 import { EVENTS } from "./host.ts";
 import { AFTER_SUMMARY } from "./records.ts";
 
@@ -81,7 +82,7 @@ export function syntheticSession(options: SyntheticOptions): SyntheticSession {
       fill = 20_000;
     },
     payload: (hook, fields) => ({
-      ...commonPayload(EVENTS[hook][0], id, transcript, cwd),
+      ...commonPayload(EVENTS[hook]?.[0], id, transcript, cwd),
       timestamp: time(),
       ...fields,
     }),

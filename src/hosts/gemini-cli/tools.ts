@@ -1,5 +1,5 @@
 import { asArray, asString, type Json } from "../../lib/json.ts";
-import type { ToolCall } from "../../model/event.ts";
+import type { ToolCall } from "../../model/tool.ts";
 import { scalarText, todosFrom } from "../shared/payload.ts";
 
 const OWN_TOOL_PREFIX = "mcp_tidemark_";

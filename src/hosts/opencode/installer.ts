@@ -2,8 +2,9 @@ import { dirname, join } from "node:path";
 import { readText, statOf } from "../../lib/files.ts";
 import { asArray, type Json, parseObject } from "../../lib/json.ts";
 import type { Env } from "../../model/event.ts";
+import { wiredHooks } from "../../model/hooks.ts";
 import { userHome } from "../../workspace/home.ts";
-import { type Installer, type InstallPlace, type SettingsFile, WIRED_HOOKS, type Wiring } from "../shared/installer.ts";
+import type { Installer, InstallPlace, SettingsFile, Wiring } from "../shared/installer.ts";
 import { samplePayloads } from "../shared/samples.ts";
 import { EVENTS, opencode } from "./host.ts";
 import { offlineFiles } from "./offline.ts";
@@ -15,7 +16,7 @@ const COMMANDS = "const COMMANDS: Record<string, string[]> = ";
 
 /** The commands go in as one line of JSON, so no path can become code. */
 function pluginText({ hooks, mcp }: Wiring): string {
-  const commands = { ...Object.fromEntries(WIRED_HOOKS.map((hook) => [hook, hooks[hook]])), mcp };
+  const commands = { ...Object.fromEntries(wiredHooks(EVENTS).map((hook) => [hook, hooks[hook]])), mcp };
   return String(embedded).replace(`${COMMANDS}{}`, () => COMMANDS + JSON.stringify(commands));
 }
 
@@ -55,9 +56,9 @@ export const opencodeInstaller: Installer = {
   wired(place) {
     const file = pluginPath(place);
     const commands = commandsIn(readText(file) ?? "");
-    return WIRED_HOOKS.flatMap((hook) => {
+    return wiredHooks(EVENTS).flatMap((hook) => {
       const argv = asArray(commands[hook]).map(String);
-      const event = hook === "session-start" ? "chat.message (first)" : (EVENTS[hook][0] ?? hook);
+      const event = hook === "session-start" ? "chat.message (first)" : (EVENTS[hook]?.[0] ?? hook);
       return argv[0] ? { hook, event, file, argv, program: argv[0] } : [];
     });
   },

@@ -244,8 +244,10 @@ export default async function tidemark({ client, directory }: { client: Client; 
         session.limit = await limitOf(model);
       }
       const automatic = parts.every((part) => part.synthetic);
+      const prompt = parts.flatMap((part) => (part.type === "text" && !part.synthetic ? [part.text] : [])).join("\n");
       const opening = session.started ? "" : await start(session);
-      const turn = session.id === session.root ? await ask("prompt", "chat.message", session, { automatic }) : {};
+      const turn =
+        session.id === session.root ? await ask("prompt", "chat.message", session, { prompt, automatic }) : {};
       const text = [opening, turn.context].filter(Boolean).join("\n\n");
       // The host orders parts by id. The user's words stay first, since the session's title is made from this message.
       const ids = { id: `prt_zzzz${message.id.slice("msg_".length)}`, sessionID: session.id, messageID: message.id };
@@ -258,7 +260,13 @@ export default async function tidemark({ client, directory }: { client: Client; 
     },
 
     "tool.execute.after": quietly(async ({ tool, sessionID, args }: Call, result: ToolResult) => {
-      const fields = { tool_name: tool, tool_input: args, failed: Boolean(result.metadata?.exit) };
+      const exit = result.metadata?.exit;
+      const outcome = {
+        failed: Boolean(exit),
+        exit_code: exit,
+        tool_response: exit === undefined ? "" : result.output,
+      };
+      const fields = { tool_name: tool, tool_input: args, ...outcome };
       const { context } = await ask("post-tool", "tool.execute.after", await sessionFor(sessionID), fields);
       if (context && result.content) result.content.push({ type: "text", text: context });
       else if (context) appendTo(result, context);

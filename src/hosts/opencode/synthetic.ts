@@ -1,10 +1,11 @@
 /** Writes a database as OpenCode does, and payloads as the plugin does, for the benchmark and the tests. */
+
 import { Database } from "bun:sqlite";
 import { mkdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Json } from "../../lib/json.ts";
-import type { SyntheticSession as Common, SyntheticOptions } from "../claude-code/synthetic.ts";
 import { commonPayload } from "../shared/payload.ts";
+import type { SyntheticSession as Common, SyntheticOptions } from "../shared/synthetic.ts";
 import { EVENTS } from "./host.ts";
 import { splitTranscriptPath, transcriptPath } from "./paths.ts";
 
@@ -80,7 +81,7 @@ export function syntheticSession(options: SyntheticOptions & { parent?: string }
       fill = undefined;
     },
     payload: (hook, fields) => ({
-      ...commonPayload(EVENTS[hook][0], id, transcript, cwd),
+      ...commonPayload(EVENTS[hook]?.[0], id, transcript, cwd),
       reported: { model, tokens: fill, limit: { context: 200_000, output: 32_000 } },
       ...fields,
     }),

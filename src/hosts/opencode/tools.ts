@@ -1,5 +1,5 @@
 import { asString, type Json } from "../../lib/json.ts";
-import type { ToolCall } from "../../model/event.ts";
+import type { ToolCall } from "../../model/tool.ts";
 import { patchPaths } from "../shared/patch.ts";
 import { todosFrom } from "../shared/payload.ts";
 

@@ -1,10 +1,9 @@
 /** The `{"hooks": {"Event": [{"matcher", "hooks": [handler]}]}}` table, which three agents share. */
 
-import { asArray, asObject, asString, isObject, type Json } from "../../lib/json.ts";
-import { HOOK_NAMES, type HookName } from "../../model/event.ts";
-import { programName } from "../../shell/parse.ts";
-import { commandsIn } from "./command-line.ts";
+import { asArray, asObject, isObject, type Json } from "../../lib/json.ts";
+import type { HookName } from "../../model/hooks.ts";
 import { removeAt, setAt, valueAt, wrongShape } from "./json-settings.ts";
+import { ownCommand } from "./own-command.ts";
 
 export interface OwnHandler {
   event: string;
@@ -12,25 +11,6 @@ export interface OwnHandler {
   handler: Json;
   hook: HookName;
   program: string;
-}
-
-/** The hook that these words run, if they run one of ours. A user's own call of the CLI is not one. */
-export function ownHook([program = "", ...args]: string[]): HookName | undefined {
-  const name = programName(program);
-  if (name !== "tidemark") return HOOK_NAMES.find((hook) => name === `tidemark-${hook}`);
-  if (args[0] === "hook") return HOOK_NAMES.find((hook) => hook === args[1]);
-  return args[0] === "memory" && args.includes("--hook") ? "session-end" : undefined;
-}
-
-/** Finds our command in a handler of either form: a program with `args`, or a shell line. */
-export function ownCommand(handler: Json): { hook: HookName; program: string } | undefined {
-  const command = asString(handler.command) ?? "";
-  const candidates = Array.isArray(handler.args) ? [[command, ...handler.args.map(String)]] : commandsIn(command);
-  for (const words of candidates) {
-    const hook = ownHook(words);
-    if (hook) return { hook, program: words[0] ?? "" };
-  }
-  return undefined;
 }
 
 export function ownHandlers(settings: unknown): OwnHandler[] {

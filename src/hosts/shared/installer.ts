@@ -1,12 +1,10 @@
 import type { Json } from "../../lib/json.ts";
-import type { Env, HookName } from "../../model/event.ts";
+import type { Env } from "../../model/event.ts";
+import type { HookName } from "../../model/hooks.ts";
 import type { Host } from "../../model/host.ts";
 
 export const INSTALL_SCOPES = ["user", "project"] as const;
 export type InstallScope = (typeof INSTALL_SCOPES)[number];
-
-/** The hooks that every agent gets. The status line is opt-in. */
-export const WIRED_HOOKS = ["session-start", "prompt", "pre-tool", "post-tool", "pre-compact", "session-end"] as const;
 
 /** Seconds that a host waits for a hook. */
 export const HOOK_TIMEOUT = 5;

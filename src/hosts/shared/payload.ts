@@ -2,44 +2,79 @@
 
 import { resolve } from "node:path";
 import { asArray, asObject, asString, type Json } from "../../lib/json.ts";
-import type { HookEvent, HookName, Reply, Todo } from "../../model/event.ts";
-import { START_SOURCES } from "../../model/event.ts";
+import type { HookEvent, Reply } from "../../model/event.ts";
+import { HOOK_NAMES, type HookFields, type HookName, type HostEvents, START_SOURCES } from "../../model/hooks.ts";
+import type { Todo, ToolCall, ToolOutcome } from "../../model/tool.ts";
 
-/** What each agent tells in a way of its own. */
-export type EventDetails = Pick<
-  HookEvent,
-  "projectDir" | "pid" | "automatic" | "tool" | "failed" | "mute" | "reported"
->;
+/** How an agent fills each hook's own fields. */
+export type FieldReaders = { [Hook in HookName]: (payload: Json) => HookFields[Hook] };
 
-/** Undefined when the payload names an event that is not among `served`; one that names none is taken for the first. */
-export function commonEvent(hook: HookName, payload: Json, served: string[], own: EventDetails): HookEvent | undefined {
-  const hostEvent = asString(payload.hook_event_name) ?? served[0];
-  if (hostEvent === undefined || !served.includes(hostEvent)) return undefined;
+export function toolIn(payload: Json, toolCall: (name: string, input: Json) => ToolCall): ToolCall {
+  return toolCall(asString(payload.tool_name) ?? "", asObject(payload.tool_input));
+}
+
+/** The readers for the spellings that most agents share. An agent replaces those that it spells otherwise. */
+export function commonReaders(
+  tool: (payload: Json) => ToolCall,
+  outcome: (payload: Json) => ToolOutcome,
+): FieldReaders {
+  return {
+    "session-start": (payload) => ({ source: START_SOURCES.find((source) => source === payload.source) ?? "startup" }),
+    prompt: (payload) => ({ text: asString(payload.prompt) ?? "", automatic: false }),
+    "pre-tool": (payload) => ({ tool: tool(payload) }),
+    "post-tool": (payload) => ({ tool: tool(payload), outcome: outcome(payload) }),
+    "pre-compact": (payload) => ({ trigger: payload.trigger === "manual" ? "manual" : "auto", certain: true }),
+    "session-end": () => ({}),
+    statusline: () => ({}),
+  };
+}
+
+/** The fields by which each hook's payload can be told from the others, with sample values. */
+export function tellingFields(shellTool = ""): Record<HookName, Json> {
+  const call = { tool_name: shellTool, tool_input: { command: "true" } };
+  return {
+    "session-start": { source: "startup" },
+    prompt: { prompt: "Say hello" },
+    "pre-tool": call,
+    "post-tool": { ...call, tool_response: {} },
+    "pre-compact": { trigger: "manual" },
+    "session-end": { reason: "other" },
+    statusline: {},
+  };
+}
+
+/** The hook that a payload is meant for, for a binary whose name does not say. */
+export function hookOf(payload: Json, events: HostEvents): HookName | undefined {
+  const named = asString(payload.hook_event_name);
+  const serving = HOOK_NAMES.filter((hook) => named === undefined || events[hook]?.includes(named));
+  const telling = tellingFields();
+  const fit = (hook: HookName): number => {
+    const fields = Object.keys(telling[hook]);
+    return fields.every((field) => field in payload) ? fields.length : -1;
+  };
+  return serving.toReversed().sort((a, b) => fit(b) - fit(a))[0];
+}
+
+/** Undefined when the payload names an event that the hook does not serve; one that names none is taken for the first. */
+export function commonEvent(
+  hook: HookName,
+  payload: Json,
+  events: HostEvents,
+  readers: FieldReaders,
+): HookEvent | undefined {
+  const hostEvent = asString(payload.hook_event_name) ?? events[hook]?.[0];
+  if (hostEvent === undefined || !events[hook]?.includes(hostEvent)) return undefined;
   const cwd = asString(payload.cwd) ?? process.cwd();
   const transcript = asString(payload.transcript_path);
-  const subagent = payload.agent_id !== undefined && payload.agent_id !== null;
-  const starts = hook === "session-start";
   return {
-    kind: starts && (subagent || hostEvent === "SubagentStart") ? "subagent-start" : hook,
+    kind: hook,
     sessionId: asString(payload.session_id) ?? "",
     cwd,
     transcriptPath: transcript && resolve(cwd, transcript),
     hostEvent,
-    subagent: subagent || hostEvent === "SubagentStart",
-    source: starts ? (START_SOURCES.find((source) => source === payload.source) ?? "startup") : undefined,
-    trigger: hook === "pre-compact" ? (payload.trigger === "manual" ? "manual" : "auto") : undefined,
-    projectDir: own.projectDir,
-    pid: own.pid,
-    automatic: own.automatic,
-    tool: own.tool,
-    failed: own.failed,
-    mute: own.mute,
-    reported: own.reported,
-  };
-}
-
-export function isToolHook(hook: HookName): boolean {
-  return hook === "pre-tool" || hook === "post-tool";
+    subagent: (payload.agent_id !== undefined && payload.agent_id !== null) || hostEvent === "SubagentStart",
+    ...readers[hook](payload),
+  } as HookEvent;
 }
 
 /** An answer as Claude Code and Codex both read it. Empty when there is nothing to say. */

@@ -2,7 +2,7 @@
 
 import { pathWithin, statOf } from "../../lib/files.ts";
 import { matchesName } from "../../lib/glob.ts";
-import type { ToolCall } from "../../model/event.ts";
+import type { ToolCall } from "../../model/tool.ts";
 import { type Call, followLinks, landingPath, readCall } from "../../shell/call.ts";
 import { resolveWord } from "../../shell/invocations.ts";
 import { Home } from "../../workspace/home.ts";

@@ -1,5 +1,5 @@
 import { statOf } from "../../lib/files.ts";
-import type { ToolCall } from "../../model/event.ts";
+import type { ToolCall } from "../../model/tool.ts";
 import { isAck, readCall } from "../../shell/call.ts";
 import { userHome } from "../../workspace/home.ts";
 import type { Workspace } from "../../workspace/workspace.ts";

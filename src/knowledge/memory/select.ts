@@ -65,6 +65,7 @@ export function memoriesBlock(db: Database, shelves: string[]): Block | undefine
     budget: BUDGET,
     reserve: RESERVE,
     shrinks: "first",
+    rules: "holds",
     reason: "approved memories hold in this project",
     sections: [{ items: [{ text: HEADING, rank: 0.5 }] }, ...sections],
   };

@@ -7,8 +7,7 @@ import { MINUTE } from "../../lib/text.ts";
 import type { Host } from "../../model/host.ts";
 import type { TranscriptRef } from "../../model/transcript.ts";
 import { recentSessions } from "../../session/recent.ts";
-import type { Runtime } from "../../session/session.ts";
-import { findHost } from "../../session/session.ts";
+import { findHost, type Runtime } from "../../session/session.ts";
 import { listTranscripts } from "../../session/transcripts.ts";
 import { type Scope, scopeClause, type TranscriptRow } from "./store.ts";
 

@@ -39,6 +39,8 @@ export interface Block {
   reserve?: number;
   /** Under a host's cap, blocks shrink in this order. The default is `middle`. */
   shrinks?: "first" | "middle" | "last";
+  /** `holds`: its items are the user's rules. `defers`: it leaves out an item that a block beside it shows as a rule. */
+  rules?: "holds" | "defers";
   /** Runs once the host has the block, with the ids of the items that it held. */
   delivered?: (ids: number[]) => void;
 }
@@ -47,6 +49,7 @@ export interface RenderedBlock {
   block: Block;
   text: string;
   tokens: number;
+  shown: Item[];
   shownIds: number[];
   /** How many items did not fit. */
   dropped: number;

@@ -52,8 +52,9 @@ export function renderBlock(block: Block, options: RenderOptions = {}): Rendered
   }
   if (count === 0) return undefined;
   const omitted = block.sections.reduce((sum, section) => sum + (section.omitted ?? 0), 0);
-  const shownIds = candidates.slice(0, count).flatMap((line) => line.item.id ?? []);
-  return { block, text, tokens: countTokens(text), shownIds, dropped: all.length - count + omitted };
+  const shown = candidates.slice(0, count).map((line) => line.item);
+  const shownIds = shown.flatMap((item) => item.id ?? []);
+  return { block, text, tokens: countTokens(text), shown, shownIds, dropped: all.length - count + omitted };
 }
 
 /** Each section's best items within its own budget, then the best of the rest within the reserve. */

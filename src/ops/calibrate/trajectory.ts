@@ -1,6 +1,7 @@
 /** One transcript as a series of replies, each with its context size and what was done before the next. */
-import type { ToolCall } from "../../model/event.ts";
+
 import type { Host, WorkingWindow } from "../../model/host.ts";
+import type { ToolCall } from "../../model/tool.ts";
 import type { Cursor, Entry } from "../../model/transcript.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 

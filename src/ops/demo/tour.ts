@@ -1,9 +1,10 @@
 /** The story that `tidemark demo` tells. The session is made up; all that the agent is told comes from the hooks. */
+
 import { join } from "node:path";
 import { shellCall, syntheticSession } from "../../hosts/claude-code/synthetic.ts";
 import { DEFAULT_HOST, hostNamed } from "../../hosts/registry.ts";
 import type { Json } from "../../lib/json.ts";
-import type { HookName } from "../../model/event.ts";
+import type { HookName } from "../../model/hooks.ts";
 import { type DeliveredBlock, readDeliveries } from "../../session/deliveries.ts";
 import { openSession } from "../../session/session.ts";
 import type { Stage } from "./stage.ts";

@@ -8,7 +8,7 @@ import { messageOf } from "../../lib/errors.ts";
 import { statOf } from "../../lib/files.ts";
 import type { Json } from "../../lib/json.ts";
 import { HOUR } from "../../lib/text.ts";
-import type { HookName } from "../../model/event.ts";
+import type { HookName } from "../../model/hooks.ts";
 import { measureFill, readTail } from "../../session/fill.ts";
 import { openSession } from "../../session/session.ts";
 import type { Stage } from "./stage.ts";

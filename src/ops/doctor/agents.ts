@@ -1,16 +1,12 @@
 /** Whether an agent is wired to binaries that work, lets the hooks run, and has in fact run them. */
+
 import { spawnSync } from "node:child_process";
 import { basename } from "node:path";
-import {
-  HOOK_TIMEOUT,
-  INSTALL_SCOPES,
-  type Installer,
-  WIRED_HOOKS,
-  type WiredHook,
-} from "../../hosts/shared/installer.ts";
+import { HOOK_TIMEOUT, INSTALL_SCOPES, type Installer, type WiredHook } from "../../hosts/shared/installer.ts";
 import { listDir, pathWithin, statOf } from "../../lib/files.ts";
 import { ago, MINUTE, plural } from "../../lib/text.ts";
 import { VERSION } from "../../lib/version.ts";
+import { wiredHooks } from "../../model/hooks.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { error, fromProblem, ok, type Verdict, warning } from "./finding.ts";
 
@@ -72,7 +68,7 @@ export function checkAgent(installer: Installer, workspace: Workspace): Verdict[
   if (!first) return [];
   const verdicts = scopes.flatMap(({ place, hooks }) => {
     const reinstall = `Run "tidemark install-hooks --cli ${installer.host.name} --scope ${place.scope}".`;
-    const missing = WIRED_HOOKS.filter((hook) => !hooks.some((wired) => wired.hook === hook));
+    const missing = wiredHooks(installer.host.events).filter((hook) => !hooks.some((wired) => wired.hook === hook));
     const programs = hooks.map(({ program }) => program);
     // A cloned repository's settings may name any program, so only our own are run.
     const foreign = programs.find((program) => place.scope === "project" && !pathWithin(home.path("bin"), program));

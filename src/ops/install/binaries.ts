@@ -4,13 +4,14 @@ import { DEFAULT_HOST } from "../../hosts/registry.ts";
 import type { Wiring } from "../../hosts/shared/installer.ts";
 import { messageOf, UserError } from "../../lib/errors.ts";
 import { canonicalPath, listDir, makePrivateDir, removeFile, statOf, writeAtomic } from "../../lib/files.ts";
-import { HOOK_NAMES, type HookName, type HostName } from "../../model/event.ts";
+import type { HostName } from "../../model/event.ts";
+import { HOOK_NAMES, HOOKS, type HookName } from "../../model/hooks.ts";
 import { INSTALL_MARKER } from "../../workspace/home.ts";
 
 const MOVED_ASIDE = ".old";
 
 /** The hooks with a name of their own, each a link to the one hook program. The end of a session is the CLI's. */
-export const HOOK_BINARIES = HOOK_NAMES.filter((hook) => hook !== "session-end");
+export const HOOK_BINARIES = HOOK_NAMES.filter((hook) => !HOOKS[hook].cliArgs);
 
 export function binaryName(hook?: HookName, platform: string = process.platform): string {
   return `tidemark${hook ? `-${hook}` : ""}${platform === "win32" ? ".exe" : ""}`;
@@ -42,7 +43,8 @@ export function wiringFor(
 ): Wiring {
   const pathOf = (hook?: HookName): string => `${dir}${platform === "win32" ? "\\" : "/"}${binaryName(hook, platform)}`;
   const commandFor = (hook: HookName): string[] => {
-    if (hook === "session-end") return [pathOf(), "memory", "propose", "--hook"];
+    const { cliArgs } = HOOKS[hook];
+    if (cliArgs) return [pathOf(), ...cliArgs];
     return available.includes(binaryName(hook, platform)) ? [pathOf(hook)] : [pathOf(), "hook", hook];
   };
   const hostFlag = host === DEFAULT_HOST ? [] : ["--host", host];

@@ -1,6 +1,5 @@
 /** Sessions as the dashboard shows them. */
 
-import { snapshotLines } from "../../apps/cli/commands/snapshot.ts";
 import { hostNamed } from "../../hosts/registry.ts";
 import { projectTranscripts } from "../../knowledge/recall/update.ts";
 import { messageOf, UserError } from "../../lib/errors.ts";
@@ -16,6 +15,7 @@ import { openSession, type Runtime, type Session } from "../../session/session.t
 import { loadSnapshot } from "../../session/snapshot/store.ts";
 import { Home } from "../../workspace/home.ts";
 import { type Cycle, followTrajectory, type Trajectory } from "../calibrate/trajectory.ts";
+import { snapshotLines } from "./snapshot.ts";
 
 export const MAX_SESSIONS = 200;
 const MAX_POINTS = 600;

@@ -3,7 +3,7 @@
 import { isAbsolute, join } from "node:path";
 import { excerpt } from "../../lib/excerpt.ts";
 import { clip } from "../../lib/text.ts";
-import type { Todo, ToolCall } from "../../model/event.ts";
+import type { Todo, ToolCall } from "../../model/tool.ts";
 import type { Entry } from "../../model/transcript.ts";
 import { KEPT, LENGTH } from "./limits.ts";
 import { plainProse, redactedStart, withoutPreamble } from "./prose.ts";

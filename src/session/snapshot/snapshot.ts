@@ -1,5 +1,5 @@
 import { flag, type Infer, listOf, nullable, number, oneOf, record, startingAt, text } from "../../lib/shape.ts";
-import type { Todo } from "../../model/event.ts";
+import type { Todo } from "../../model/tool.ts";
 import { NOTE } from "../notes.ts";
 
 export const TODO = record({ text, status: text });

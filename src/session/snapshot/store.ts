@@ -4,16 +4,13 @@ import { NOTE } from "../notes.ts";
 import type { Session } from "../session.ts";
 import { applyEntry } from "./fold.ts";
 import { inheritanceFrom } from "./inherit.ts";
-import type { Snapshot } from "./snapshot.ts";
-import { SNAPSHOT } from "./snapshot.ts";
+import { SNAPSHOT, type Snapshot } from "./snapshot.ts";
 import { FOLD, FOLD_VERSION, readStoredFold, type StoredFold } from "./stored.ts";
 
 const KEPT_NOTES = 30;
 const TIME_BOX_MS = 1000;
 /** How much of the end is read when the time box closed before it. */
 const LATEST_BYTES = 4 * 1024 * 1024;
-
-const loaded = new WeakMap<object, Snapshot>();
 
 /** Folds a whole transcript, and stores nothing. */
 export function foldTranscript(reader: TranscriptReader, path: string): Snapshot {
@@ -24,11 +21,12 @@ export function foldTranscript(reader: TranscriptReader, path: string): Snapshot
 
 /** The session's snapshot up to the transcript's end. It reads only what was added since the last call, and never throws. */
 export function loadSnapshot(session: Session): Snapshot {
-  const known = loaded.get(session.journal);
-  if (known) return known;
+  return session.once(readSnapshot);
+}
+
+function readSnapshot(session: Session): Snapshot {
   const snapshot = { ...catchUp(session) };
   if (session.journal.state.hasNotes) addJournalled(snapshot, session);
-  loaded.set(session.journal, snapshot);
   return snapshot;
 }
 

@@ -1,12 +1,12 @@
 import { saveCheckpoint } from "../../../features/continuity/checkpoint.ts";
 import { messageOf, UserError } from "../../../lib/errors.ts";
 import { ago, clip } from "../../../lib/text.ts";
+import { snapshotLines } from "../../../ops/views/snapshot.ts";
 import { type Checkpoint, listCheckpoints, readCheckpoint } from "../../../session/checkpoints.ts";
 import { fullReading } from "../../../session/full-reading.ts";
 import { action, group, JSON_FLAG } from "../command.ts";
 import { paint, report, table, warn } from "../output.ts";
 import { chooseSession, openRuntime, SESSION_FLAGS } from "../runtime.ts";
-import { snapshotLines } from "./snapshot.ts";
 
 function facts({ time, trigger, fill }: Checkpoint): string[] {
   return [

@@ -1,9 +1,8 @@
 import { DEFAULT_HOST, hostNamed } from "../../../hosts/registry.ts";
 import { ago, plural, shortCount } from "../../../lib/text.ts";
 import type { HookEvent } from "../../../model/event.ts";
-import { pipelineFor } from "../../../runner/pipelines/index.ts";
-import { lateStart } from "../../../runner/pipelines/late-start.ts";
-import { runFeatures } from "../../../runner/run-hook.ts";
+import { runEvent } from "../../../runner/pipelines.ts";
+import { withEarlyStart } from "../../../runner/traits.ts";
 import { type DeliveredBlock, type Delivery, readDeliveries } from "../../../session/deliveries.ts";
 import { fullReading } from "../../../session/full-reading.ts";
 import { recentSessions } from "../../../session/recent.ts";
@@ -27,16 +26,13 @@ async function preview(session: Session, occasion: Occasion): Promise<DeliveredB
   const { host, workspace, id, transcript } = session;
   const current = { sessionId: id || UNBORN, cwd: workspace.root, transcriptPath: transcript };
   const fresh = { sessionId: UNBORN, cwd: workspace.root };
-  const events: Record<Occasion, HookEvent & { kind: "prompt" | "session-start" }> = {
-    prompt: { ...current, kind: "prompt" },
+  const events: Record<Occasion, HookEvent> = {
+    prompt: { ...current, kind: "prompt", text: "", automatic: false },
     compaction: { ...current, kind: "session-start", source: "compact" },
-    start: host.traits.lateStartContext
-      ? { ...fresh, kind: "prompt" }
-      : { ...fresh, kind: "session-start", source: "startup" },
+    start: { ...fresh, kind: "session-start", source: "startup" },
   };
-  const event = events[occasion];
-  const features = [...(await pipelineFor(event.kind)), ...(occasion === "compaction" ? [lateStart] : [])];
-  return (await runFeatures({ host, event, features, env: workspace.env, readOnly: true })).blocks;
+  const agent = occasion === "prompt" ? host : withEarlyStart(host);
+  return (await runEvent({ host: agent, event: events[occasion], env: workspace.env, readOnly: true })).blocks;
 }
 
 /** What a compaction took out of the context no longer counts against it. */

@@ -11,7 +11,7 @@ import {
 } from "../../../knowledge/guards/store.ts";
 import { UserError } from "../../../lib/errors.ts";
 import { excerpt } from "../../../lib/excerpt.ts";
-import type { ToolCall } from "../../../model/event.ts";
+import type { ToolCall } from "../../../model/tool.ts";
 import { readCall } from "../../../shell/call.ts";
 import { userHome } from "../../../workspace/home.ts";
 import { projectKeys } from "../../../workspace/project-identity.ts";

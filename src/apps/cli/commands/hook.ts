@@ -1,5 +1,5 @@
-import { HOOK_NAMES } from "../../../model/event.ts";
-import { runNamedHook } from "../../../runner/by-name.ts";
+import { HOOK_NAMES } from "../../../model/hooks.ts";
+import { runNamedHook } from "../../../runner/main.ts";
 import { action, hostFlag } from "../command.ts";
 
 export const hook = action({
@@ -9,9 +9,5 @@ export const hook = action({
     host: hostFlag("The agent that is calling"),
   },
   examples: [`echo '{"session_id": "s1", "cwd": "."}' | tidemark hook prompt`],
-  run: ({ name, host }) =>
-    runNamedHook(
-      HOOK_NAMES.find((each) => each === name),
-      host ? ["--host", host] : [],
-    ),
+  run: ({ name, host }) => runNamedHook(name, host ? ["--host", host] : []),
 });

@@ -5,12 +5,12 @@ import {
   type Installer,
   type InstallPlace,
   type InstallScope,
-  WIRED_HOOKS,
 } from "../../../hosts/shared/installer.ts";
 import { UserError } from "../../../lib/errors.ts";
 import { statOf } from "../../../lib/files.ts";
 import { plural } from "../../../lib/text.ts";
 import type { Env } from "../../../model/event.ts";
+import { wiredHooks } from "../../../model/hooks.ts";
 import { ownBinaries, placeBinaries, wiringFor } from "../../../ops/install/binaries.ts";
 import { applyChanges, type Change, planInstall, planUninstall } from "../../../ops/install/changes.ts";
 import { tryHooks } from "../../../ops/install/trial.ts";
@@ -98,7 +98,7 @@ export const installHooks = action({
     const agents = plans.map(({ installer, wiring, changes }) => {
       if (!dryRun) applyChanges(changes, place);
       const hooks = installer.wired(place);
-      const missing = WIRED_HOOKS.filter((hook) => !hooks.some((wired) => wired.hook === hook));
+      const missing = wiredHooks(installer.host.events).filter((hook) => !hooks.some((wired) => wired.hook === hook));
       if (!dryRun && missing.length > 0)
         throw new UserError(`${installer.host.title}: ${missing.join(", ")} did not read back. Run the command again.`);
       const { name, title } = installer.host;

@@ -1,7 +1,7 @@
 import { clip } from "../../../lib/text.ts";
 import type { Item, Section } from "../../../model/blocks/block.ts";
+import { withinBytes } from "../../../model/blocks/within-bytes.ts";
 import type { ActiveWorkflow } from "../../../workflow/active.ts";
-import { withinBytes } from "../../notes.ts";
 import { ranked } from "./items.ts";
 
 function joined(parts: (string | false | null)[], separator: string): string {

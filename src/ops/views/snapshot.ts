@@ -1,0 +1,12 @@
+import { stateSections } from "../../features/continuity/briefing/state.ts";
+import { renderBlock } from "../../model/blocks/render.ts";
+import type { Snapshot } from "../../session/snapshot/snapshot.ts";
+/** The resumption's own layout, with no budget and no tags. */
+export function snapshotLines(state: Snapshot, root: string): string[] {
+  const block = { tag: "snapshot", budget: Infinity, reason: "asked for", sections: stateSections(state, root) };
+  return (
+    renderBlock(block, { markup: "square" })?.text.split("\n").slice(1, -1) ?? [
+      "Nothing has happened in this session yet.",
+    ]
+  );
+}

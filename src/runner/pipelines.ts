@@ -1,0 +1,122 @@
+/** Everything that each hook runs. */
+
+import { checkpointBeforeCompaction, summaryInstructions } from "../features/continuity/before-compaction.ts";
+import type { HookContext } from "../features/feature.ts";
+import { contextMonitor } from "../features/monitor/context-monitor.ts";
+import { statusLine } from "../features/monitor/status-line.ts";
+import { configProblems } from "../features/problems.ts";
+import { reinforcement } from "../features/rules/reinforcement.ts";
+import { governance } from "../features/tools/governance.ts";
+import { guards } from "../features/tools/guards.ts";
+import { isLocked } from "../features/tools/lock-state.ts";
+import { ownTools } from "../features/tools/own-tools.ts";
+import { trackFill } from "../features/track/fill.ts";
+import { trackGit } from "../features/track/git.ts";
+import {
+  trackEnd,
+  trackPreCompact,
+  trackPrompt,
+  trackSession,
+  trackStart,
+  trackToolCall,
+} from "../features/track/session.ts";
+import type { HookName } from "../model/hooks.ts";
+import type { HookRequest } from "./context.ts";
+import { lazily, type Pipeline, type Step, when } from "./pipeline.ts";
+import { type HookResult, runPipeline } from "./run-hook.ts";
+import { trackUnmarked } from "./traits.ts";
+
+const atStart = ({ start }: HookContext): boolean => start !== undefined;
+
+/** The second is for a session whose start hook never ran. */
+function isWorkflowUnknown({ start, event, journal: { state } }: HookContext): boolean {
+  return start !== undefined || (event.kind === "prompt" && state.prompts === 1 && state.source === undefined);
+}
+
+function mayWriteWorkflow({ event: { tool, outcome }, workspace }: HookContext<"post-tool">): boolean {
+  const texts = tool.kind === "write" && !outcome.failed ? tool.paths : tool.kind === "shell" ? [tool.command] : [];
+  return workspace.config["workflow.enabled"] && texts.some((text) => text.includes("ORCHESTRATION.y"));
+}
+
+function isAlertDue({ journal, workspace }: HookContext): boolean {
+  return journal.state.cycle > 0 && !journal.isClaimed("alert", "cycle") && workspace.config["resumption.enabled"];
+}
+
+function isFirstTurn({ journal, workspace, event }: HookContext<"prompt">): boolean {
+  return journal.state.prompts === 1 && !event.automatic && workspace.config["first_turn.enabled"];
+}
+
+const findWorkflow = when(isWorkflowUnknown, async () => (await import("../features/track/workflow.ts")).findWorkflow);
+
+/** What an agent is told at the start of a session, and again after each compaction. */
+const START_BLOCKS: Step<HookName>[] = [
+  when(atStart, async () => (await import("../features/continuity/project-context.ts")).projectContext),
+  when(atStart, async () => (await import("../features/rules/quality-framework.ts")).qualityFramework),
+  when(atStart, async () => (await import("../features/rules/memories.ts")).memories),
+  when(atStart, async () => (await import("../features/continuity/resumption.ts")).resumption),
+  when(atStart, async () => (await import("../features/rules/proposals.ts")).catchUpOnProposals),
+];
+
+const PIPELINES: { [Hook in HookName]: Pipeline<Hook> } = {
+  "session-start": {
+    observe: [
+      lazily(async () => (await import("../features/track/upkeep.ts")).repairState),
+      trackStart,
+      trackGit,
+      lazily(async () => (await import("../features/track/upkeep.ts")).countCompaction),
+    ],
+    decide: [findWorkflow],
+    speak: [...START_BLOCKS, when(atStart, async () => configProblems)],
+    tidy: [lazily(async () => (await import("../features/track/upkeep.ts")).expireFiles)],
+  },
+  prompt: {
+    observe: [trackPrompt, trackGit, trackFill],
+    decide: [findWorkflow],
+    speak: [
+      ...START_BLOCKS,
+      when(isAlertDue, async () => (await import("../features/continuity/compaction-alert.ts")).compactionAlert),
+      when(isFirstTurn, async () => (await import("../features/continuity/first-turn.ts")).firstTurn),
+      reinforcement,
+      contextMonitor,
+      configProblems,
+    ],
+  },
+  "pre-tool": {
+    decide: [
+      guards,
+      when(isLocked, async () => (await import("../features/tools/first-turn-lock.ts")).firstTurnLock),
+      governance,
+    ],
+    tidy: [ownTools, trackUnmarked],
+  },
+  "post-tool": {
+    observe: [trackToolCall, trackUnmarked, trackGit, trackFill],
+    decide: [
+      guards,
+      governance,
+      when(mayWriteWorkflow, async () => (await import("../features/track/workflow-write.ts")).afterWorkflowWrite),
+      findWorkflow,
+    ],
+    speak: [...START_BLOCKS, contextMonitor],
+  },
+  "pre-compact": {
+    observe: [trackPreCompact],
+    speak: [summaryInstructions, checkpointBeforeCompaction],
+  },
+  "session-end": {
+    observe: [trackEnd, trackGit],
+    tidy: [
+      lazily(async () => (await import("../features/rules/proposals.ts")).proposeAtEnd),
+      lazily(async () => (await import("../features/track/upkeep.ts")).finalSnapshot),
+    ],
+  },
+  statusline: {
+    observe: [trackSession],
+    speak: [statusLine],
+  },
+};
+
+/** Runs an event through its hook's pipeline. */
+export function runEvent(request: HookRequest): Promise<HookResult> {
+  return runPipeline(request, PIPELINES[request.event.kind] as Pipeline);
+}
