@@ -21,7 +21,7 @@ export interface Outcome {
   block?: Block;
   /** A short line for the user. */
   notice?: string;
-  /** Refuses the tool call; the block is the reason that the agent reads. */
+  /** Refuses the tool call, or the end of the turn; the block is the reason that the agent reads. */
   refusal?: Block;
   summaryInstructions?: string;
   statusLine?: string;

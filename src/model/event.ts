@@ -50,7 +50,7 @@ export interface Reply {
   context?: string;
   /** Text for the user alone. */
   notice?: string;
-  /** Refuses the tool call, for this reason. */
+  /** Refuses the tool call, or sends the agent back from the end of its turn, for this reason. */
   refusal?: string;
   /** What the summariser must keep. */
   summaryInstructions?: string;

@@ -20,6 +20,7 @@ const TABLE = {
   prompt: { events: ["UserPromptSubmit"] },
   "pre-tool": { events: ["PreToolUse"] },
   "post-tool": { events: ["PostToolUse"] },
+  stop: { events: ["Stop"] },
   "pre-compact": { events: ["PreCompact"] },
   // Agents kill this one after a second.
   "session-end": { events: ["SessionEnd"], cliArgs: ["memory", "propose", "--hook"], budgetMs: 600 },
@@ -36,6 +37,8 @@ export interface HookFields extends Record<HookName, object> {
   prompt: { text: string; automatic: boolean };
   "pre-tool": { tool: ToolCall };
   "post-tool": { tool: ToolCall; outcome: ToolOutcome };
+  /** The end of a turn. `continued`: a stop hook has already sent the agent back in this turn. */
+  stop: { lastAnswer: string; continued: boolean };
   /** Unless it is `certain`, the event may come with no compaction, which only the transcript can then prove. */
   "pre-compact": { trigger: "manual" | "auto"; certain: boolean };
 }

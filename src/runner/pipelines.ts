@@ -99,6 +99,7 @@ const PIPELINES: { [Hook in HookName]: Pipeline<Hook> } = {
     ],
     speak: [...START_BLOCKS, contextMonitor],
   },
+  stop: {},
   "pre-compact": {
     observe: [trackPreCompact],
     speak: [summaryInstructions, checkpointBeforeCompaction],

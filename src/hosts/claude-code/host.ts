@@ -58,6 +58,8 @@ function decode(hook: HookName, payload: Json, env: Env): HookEvent | undefined 
 function encode(event: HookEvent, reply: Reply): string {
   // Whatever PreCompact prints, JSON too, is pasted into the summary prompt.
   if (event.kind === "pre-compact") return reply.summaryInstructions ?? "";
+  // Added context sends the agent back too, and unlike a "block" it does not look like an error to the user.
+  if (event.kind === "stop") return commonAnswer(event.hostEvent, { context: reply.refusal, notice: reply.notice });
   return event.kind === "session-end" ? "" : commonAnswer(event.hostEvent, reply);
 }
 

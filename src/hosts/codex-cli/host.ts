@@ -22,7 +22,9 @@ function decode(hook: HookName, payload: Json): HookEvent | undefined {
 /** One key that the event's schema lacks voids the whole output, a refusal included. */
 function encode({ kind, hostEvent }: HookEvent, reply: Reply): string {
   if (kind === "session-end") return "";
-  const context = kind === "pre-compact" ? undefined : reply.context;
+  if (kind === "stop" && reply.refusal)
+    return JSON.stringify({ decision: "block", reason: reply.refusal, systemMessage: reply.notice });
+  const context = kind === "pre-compact" || kind === "stop" ? undefined : reply.context;
   const refusal = kind === "pre-tool" ? reply.refusal : undefined;
   return commonAnswer(hostEvent, { context, refusal, notice: reply.notice });
 }

@@ -1,4 +1,4 @@
-import { asObject, type Json } from "../../lib/json.ts";
+import { asObject, asString, type Json } from "../../lib/json.ts";
 import type { HookEvent, Reply } from "../../model/event.ts";
 import type { HookName, HostEvents } from "../../model/hooks.ts";
 import type { Host } from "../../model/host.ts";
@@ -14,6 +14,7 @@ export const EVENTS: HostEvents = {
   prompt: ["BeforeAgent"],
   "pre-tool": ["BeforeTool"],
   "post-tool": ["AfterTool"],
+  stop: ["AfterAgent"],
   "pre-compact": ["PreCompress"],
   "session-end": ["SessionEnd"],
 };
@@ -33,6 +34,7 @@ const READERS: FieldReaders = {
     const { text } = COMMON.prompt(payload);
     return { text, automatic: isHostText(text) };
   },
+  stop: (payload) => ({ ...COMMON.stop(payload), lastAnswer: asString(payload.prompt_response) ?? "" }),
   // The host sends this event before every request, and only then decides whether to compress.
   "pre-compact": (payload) => ({ ...COMMON["pre-compact"](payload), certain: false }),
 };
@@ -47,7 +49,7 @@ function decode(hook: HookName, payload: Json): HookEvent | undefined {
 
 /** Never empty: the host would then take whatever is on stderr for the answer. */
 function encode({ kind, hostEvent }: HookEvent, { context, notice, refusal }: Reply): string {
-  const reason = kind === "pre-tool" ? refusal : undefined;
+  const reason = kind === "pre-tool" || kind === "stop" ? refusal : undefined;
   return JSON.stringify({
     decision: reason && "deny",
     reason,
@@ -65,7 +67,7 @@ export const geminiCli: Host = {
   events: EVENTS,
   traits: {
     // Text from the start hook can get lost, interrupt a tool call, or cost a resumed session its first prompt.
-    muteHooks: ["session-start", "pre-tool", "pre-compact", "session-end"],
+    muteHooks: ["session-start", "pre-tool", "stop", "pre-compact", "session-end"],
     unmarkedSubagents: true,
   },
   transcript,

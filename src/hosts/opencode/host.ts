@@ -17,6 +17,7 @@ export const EVENTS: HostEvents = {
   prompt: ["chat.message"],
   "pre-tool": ["tool.execute.before"],
   "post-tool": ["tool.execute.after", "experimental.chat.messages.transform"],
+  stop: ["session.idle"],
   "pre-compact": ["experimental.session.compacting"],
   "session-end": ["session.idle", "dispose"],
 };

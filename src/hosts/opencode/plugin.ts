@@ -32,6 +32,7 @@ interface Info {
   sessionID: string;
   role?: string;
   summary?: unknown;
+  agent?: string;
   model?: Model;
   tokens?: { total?: number; input: number; output: number; cache: { read: number; write: number } };
 }
@@ -56,7 +57,7 @@ interface ToolResult {
 type Api<T> = (request: Fields) => Promise<{ data?: T }>;
 
 interface Client {
-  session: { get: Api<{ parentID?: string }>; messages: Api<Message[]> };
+  session: { get: Api<{ parentID?: string }>; messages: Api<Message[]>; promptAsync: Api<unknown> };
   config: { providers: Api<{ providers: { id: string; models: Record<string, { limit: Fields }> }[] }> };
   tui: { showToast: Api<unknown> };
   /** The typed client has no call that updates a part, although the server does. */
@@ -88,6 +89,11 @@ interface Session {
   /** The end hook has not run since the last work. */
   unfinished?: boolean;
   ending?: Promise<unknown>;
+  /** A turn is under way whose end the stop hook has yet to judge. An interrupt or an error ends it unjudged. */
+  inTurn?: boolean;
+  /** The stop hook has sent the agent back since the user's last prompt. */
+  continued?: boolean;
+  agent?: string;
 }
 
 /** Gives no answer for a binary that is missing, slow or talks nonsense. */
@@ -211,6 +217,19 @@ export default async function tidemark({ client, directory }: { client: Client; 
     return session.ending;
   }
 
+  /** Asks the stop hook, and returns whether it has sent the agent back. */
+  async function sendsBack(session: Session): Promise<boolean> {
+    if (!session.inTurn) return false;
+    session.inTurn = false;
+    const { id, agent, model, continued = false } = session;
+    const { refusal } = await ask("stop", "session.idle", session, { stop_hook_active: continued });
+    if (!refusal) return false;
+    session.continued = true;
+    const parts = [{ type: "text", text: refusal, synthetic: true }];
+    await client.session.promptAsync({ path: { id }, body: { agent, model, parts } });
+    return true;
+  }
+
   const beforeTool = quietly(async ({ tool, sessionID }: Call, { args }: { args?: Fields }) =>
     ask("pre-tool", "tool.execute.before", await sessionFor(sessionID), { tool_name: tool, tool_input: args }),
   );
@@ -227,7 +246,8 @@ export default async function tidemark({ client, directory }: { client: Client; 
       if (event.type === "session.created") createdHere.add(sessionID);
       const session = sessions.get(sessionID);
       if (!session) return;
-      if (event.type === "session.idle") await end(session, event.type);
+      if (event.type === "session.error") session.inTurn = false;
+      if (event.type === "session.idle" && !(await sendsBack(session))) await end(session, event.type);
       if (event.type === "session.deleted") sessions.delete(sessionID);
       if (event.type !== "message.updated") return;
       noteFill(session, info);
@@ -244,6 +264,9 @@ export default async function tidemark({ client, directory }: { client: Client; 
         session.limit = await limitOf(model);
       }
       const automatic = parts.every((part) => part.synthetic);
+      session.inTurn = session.id === session.root;
+      session.agent = message.agent;
+      if (!automatic) session.continued = false;
       const prompt = parts.flatMap((part) => (part.type === "text" && !part.synthetic ? [part.text] : [])).join("\n");
       const opening = session.started ? "" : await start(session);
       const turn =

@@ -23,6 +23,10 @@ export function commonReaders(
     prompt: (payload) => ({ text: asString(payload.prompt) ?? "", automatic: false }),
     "pre-tool": (payload) => ({ tool: tool(payload) }),
     "post-tool": (payload) => ({ tool: tool(payload), outcome: outcome(payload) }),
+    stop: (payload) => ({
+      lastAnswer: asString(payload.last_assistant_message) ?? "",
+      continued: payload.stop_hook_active === true,
+    }),
     "pre-compact": (payload) => ({ trigger: payload.trigger === "manual" ? "manual" : "auto", certain: true }),
     "session-end": () => ({}),
     statusline: () => ({}),
@@ -37,6 +41,7 @@ export function tellingFields(shellTool = ""): Record<HookName, Json> {
     prompt: { prompt: "Say hello" },
     "pre-tool": call,
     "post-tool": { ...call, tool_response: {} },
+    stop: { stop_hook_active: false },
     "pre-compact": { trigger: "manual" },
     "session-end": { reason: "other" },
     statusline: {},
