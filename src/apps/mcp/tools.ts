@@ -4,7 +4,6 @@ import { SCOPES } from "../../knowledge/memory/memory.ts";
 import { place } from "../../knowledge/memory/placement.ts";
 import { queueReport } from "../../knowledge/memory/propose.ts";
 import { withStore } from "../../knowledge/memory/store/store.ts";
-import { formatHits, recall } from "../../knowledge/recall/search.ts";
 import { UserError } from "../../lib/errors.ts";
 import { excerpt } from "../../lib/excerpt.ts";
 import { number } from "../../lib/shape.ts";
@@ -13,28 +12,13 @@ import { markRecent } from "../../session/recent.ts";
 import { slice } from "../../session/slices.ts";
 import type { Caller } from "./caller.ts";
 import { queryContext, startContext } from "./context.ts";
+import { sessionRecall } from "./recall.ts";
+import { type Tool, tool, words } from "./tool.ts";
 
 const MAX_NOTE_LENGTH = 300;
 const MAX_PROPOSALS_A_SESSION = 20;
-const RECALL_HITS = 5;
 
 const PROPOSED = slice("proposed", "session", { rules: number });
-
-export interface Tool<Input extends z.ZodObject = z.ZodObject> {
-  description: string;
-  input: Input;
-  readOnly: boolean;
-  /** Returns the text for the model. A `UserError` reaches it as the tool's error. */
-  run(caller: Caller, input: z.infer<Input>): string | Promise<string>;
-}
-
-function tool<Input extends z.ZodObject>(definition: Tool<Input>): Tool {
-  return definition as unknown as Tool;
-}
-
-function words(description: string): z.ZodString {
-  return z.string().min(1).max(10_000).describe(description);
-}
 
 function requireMemory({ workspace }: Caller): void {
   if (!workspace.config["memory.enabled"]) throw new UserError("The user has turned memory off here.");
@@ -99,13 +83,6 @@ const sessionNote = tool({
       throw new UserError(`The note was not saved: ${journal.path} cannot be written.`);
     return "Noted.";
   },
-});
-
-const sessionRecall = tool({
-  description: "Search what was said and done in this project's sessions, including this one before a compaction.",
-  input: z.object({ query: words("A few keywords, a file name or an error message") }),
-  readOnly: true,
-  run: (caller, { query }) => formatHits(recall(caller, query, { limit: RECALL_HITS })),
 });
 
 const acknowledgeContext = tool({
