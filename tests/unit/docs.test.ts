@@ -1,24 +1,15 @@
 import { expect, test } from "bun:test";
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { configRows } from "../../scripts/config-table.ts";
+import { generatedPages } from "../../scripts/reference.ts";
 import { filesUnder, ROOT } from "../support/sandbox.ts";
 
 const read = (path) => readFileSync(path, "utf8");
 
-test("the configuration page lists every key as the schema has it", () => {
-  const table = read(join(ROOT, "docs/configuration.md"))
-    .split("\n## Keys")[1]
-    .split("\n")
-    .filter((line) => line.startsWith("| `"));
-  expect(
-    table.map((line) =>
-      line
-        .split("|")
-        .slice(1, -1)
-        .map((cell) => cell.trim()),
-    ),
-  ).toEqual(configRows());
+test("the pages of commands and keys are as the code has them", async () => {
+  for (const [path, text] of await generatedPages()) expect(read(path), 'Run "bun scripts/reference.ts".').toBe(text);
+  expect(read(join(ROOT, "docs/configuration.md"))).toContain("| `retention.days` | `30` |");
+  expect(read(join(ROOT, "docs/commands.md"))).toContain("## memory approve");
 });
 
 test("every link in the manual leads to a file and a heading", () => {

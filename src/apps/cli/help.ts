@@ -1,5 +1,5 @@
 import type { ArgDef } from "citty";
-import type { Command } from "./command.ts";
+import type { Action, Command } from "./command.ts";
 import { paint, table } from "./output.ts";
 
 /** `--no-open` for a flag that is on by default. */
@@ -7,12 +7,19 @@ export function flagName(name: string, definition: ArgDef): string {
   return definition.type === "boolean" && definition.default === true ? `--no-${name}` : `--${name}`;
 }
 
-function describeArg([name, definition]: [string, ArgDef]): string[] {
-  if (definition.type === "positional") return [paint("cyan", name.toUpperCase()), definition.description ?? ""];
+export function describeArg([name, definition]: [string, ArgDef]): [name: string, meaning: string] {
+  if (definition.type === "positional") return [name.toUpperCase(), definition.description ?? ""];
   const value = definition.type === "boolean" ? "" : ` ${definition.valueHint ?? name.toUpperCase()}`;
   const choices = definition.type === "enum" ? `: ${definition.options?.join(", ")}` : "";
   const fallback = typeof definition.default === "string" ? ` (default ${definition.default})` : "";
-  return [paint("cyan", flagName(name, definition) + value), `${definition.description ?? ""}${choices}${fallback}`];
+  return [flagName(name, definition) + value, `${definition.description ?? ""}${choices}${fallback}`];
+}
+
+export function usageOf({ args = {} }: Action, path: string[]): string {
+  const positionals = Object.entries(args)
+    .filter(([, { type }]) => type === "positional")
+    .map(([name, { required }]) => (required === false ? `[${name.toUpperCase()}]` : name.toUpperCase()));
+  return [...path, ...positionals].join(" ");
 }
 
 function part(title: string, lines: string[]): string[] {
@@ -31,15 +38,9 @@ export async function helpFor(command: Command, path: string[]): Promise<string[
     const usage = [`  ${path.join(" ")} COMMAND [--help]`];
     return [command.description, ...part("Usage", usage), ...part("Commands", table(rows, "  ")), ...examples];
   }
-  const args = Object.entries(command.args ?? {});
-  const positionals = args
-    .filter(([, { type }]) => type === "positional")
-    .map(([name, { required }]) => (required === false ? `[${name.toUpperCase()}]` : name.toUpperCase()));
-  const usage = [`  ${[...path, ...positionals, "[OPTIONS]"].join(" ")}`];
-  return [
-    command.description,
-    ...part("Usage", usage),
-    ...part("Options", table(args.map(describeArg), "  ")),
-    ...examples,
-  ];
+  const options = Object.entries(command.args ?? {})
+    .map(describeArg)
+    .map(([name, meaning]) => [paint("cyan", name), meaning]);
+  const usage = [`  ${usageOf(command, path)} [OPTIONS]`];
+  return [command.description, ...part("Usage", usage), ...part("Options", table(options, "  ")), ...examples];
 }

@@ -7,10 +7,14 @@ export type ValueType =
   | "positive"
   | "text"
   | "level"
+  | "profile"
   | "list"
   | "patterns"
   /** Text that replaces a built-in passage, or `false` to leave the passage out. */
   | "passage";
+
+export const PROFILES = ["full", "quiet"] as const;
+export type Profile = (typeof PROFILES)[number];
 
 export interface KeySpec<T = unknown> {
   type: ValueType;
@@ -28,6 +32,7 @@ const passage = (help: string): KeySpec<string | false | null> => key("passage",
 
 export const KEYS = {
   enabled: flag(true, "All of tidemark. A repository that turns it off still gets your personal guards."),
+  profile: key<Profile>("profile", "full", "With `quiet`, a calm prompt adds nothing. A first install selects it."),
   project: key("text", "", "The active project of a `projects/PROJ-NNN-slug` workspace."),
   "project_context.enabled": flag(true, "The `<project-context>` block."),
   "context_monitor.enabled": flag(true, "The `<context-monitor>` block and the checkpoint at CRITICAL."),
@@ -68,6 +73,7 @@ export const KEYS = {
   "memory.reword_command": personal(
     key("text", "", "A command that rewords and filters proposals in `review` and `mine`."),
   ),
+  "memory.from_scripts": personal(flag(false, "Also learn from scripted runs, such as `claude -p`.")),
   "memory.max_queries": key("count", 2, "How many `memory_context` queries a session may make."),
   "memory.query_tokens": key("positive", 500, "The size of one `memory_context` query's answer."),
   "memory.session_tokens": key("positive", 3000, "All that `memory_context` may return in one session."),

@@ -1,7 +1,7 @@
 import { UserError } from "../../lib/errors.ts";
 import { clip, nearest } from "../../lib/text.ts";
 import { LEVELS, type Level } from "../../model/criticality.ts";
-import { CONFIG_KEYS, type ConfigKey, KEYS, type KeySpec, type ValueType } from "./keys.ts";
+import { CONFIG_KEYS, type ConfigKey, KEYS, type KeySpec, PROFILES, type Profile, type ValueType } from "./keys.ts";
 
 const EXPECTED: Record<ValueType, string> = {
   boolean: "true or false",
@@ -10,6 +10,7 @@ const EXPECTED: Record<ValueType, string> = {
   positive: "a whole number, 1 or more",
   text: "text",
   level: "C1, C2, C3 or C4",
+  profile: "full or quiet",
   list: "a list of texts",
   patterns: "a list of regular expressions",
   passage: "text, or false",
@@ -40,6 +41,8 @@ function hasType(type: ValueType, value: unknown): boolean {
       return typeof value === "string";
     case "level":
       return LEVELS.includes(value as Level);
+    case "profile":
+      return PROFILES.includes(value as Profile);
     case "list":
       return isTextList(value);
     case "patterns":
@@ -49,13 +52,18 @@ function hasType(type: ValueType, value: unknown): boolean {
   }
 }
 
+function inUsualCase(type: ValueType, text: string): string {
+  if (type === "level") return text.toUpperCase();
+  return type === "profile" ? text.toLowerCase() : text;
+}
+
 /** The value as the config holds it. Throws when it has the wrong type. */
 export function checkValue(key: ConfigKey, value: unknown): unknown {
   const spec: KeySpec = KEYS[key];
   if (spec.type === "passage" && (value === "off" || value === "")) return false;
   if (spec.default === null && (value === "off" || value === "auto" || value === (spec.type === "passage")))
     return null;
-  const normal = spec.type === "level" && typeof value === "string" ? value.toUpperCase() : value;
+  const normal = typeof value === "string" ? inUsualCase(spec.type, value) : value;
   if (hasType(spec.type, normal)) return normal;
   throw new UserError(`${key} must be ${EXPECTED[spec.type]}, not ${clip(JSON.stringify(value) ?? "that", 60)}.`);
 }
