@@ -15,6 +15,7 @@ test.skipIf(process.env.TIDEMARK_QUICK_BUILD === "1")("the suite is within its s
 
 describe("the hook program runs the prompt hook", () => {
   test.each([
+    ["as a renamed copy, by its payload", [[copyFileSync, "mine"]], "UserPromptSubmit"],
     ["as an .exe in capitals", [[copyFileSync, "TIDEMARK-PROMPT.EXE"]]],
     [
       "through a link of that name to another hook's file",
@@ -30,14 +31,14 @@ describe("the hook program runs the prompt hook", () => {
         [symlinkSync, "mine"],
       ],
     ],
-  ])("%s", (_name, steps) => {
+  ])("%s", (_name, steps, event = undefined) => {
     using box = sandbox();
     let program = join(DIST, "tidemark-post-tool");
     for (const [make, name] of steps) {
       make(program, join(box.dir, name));
       program = join(box.dir, name);
     }
-    const input = JSON.stringify({ session_id: "s1", cwd: box.cwd });
+    const input = JSON.stringify({ session_id: "s1", cwd: box.cwd, hook_event_name: event });
     expect(box.run([program], { input }).context).toContain("<quality-reinforcement>");
   });
 });
