@@ -33,6 +33,7 @@ const PLACES = {
   worktrees: "worktrees",
   checkpoints: "checkpoints",
   cache: "cache",
+  fixes: "fixes",
   projects: "projects",
   guardTallies: "guard-tallies/v1",
 } as const;

@@ -73,10 +73,13 @@ export const KEYS = {
   "memory.reword_command": personal(
     key("text", "", "A command that rewords and filters proposals in `review` and `mine`."),
   ),
+  "memory.notice": flag(true, "The `<possible-rule>` block, which asks the agent to propose a rule that you state."),
   "memory.from_scripts": personal(flag(false, "Also learn from scripted runs, such as `claude -p`.")),
   "memory.max_queries": key("count", 2, "How many `memory_context` queries a session may make."),
   "memory.query_tokens": key("positive", 500, "The size of one `memory_context` query's answer."),
   "memory.session_tokens": key("positive", 3000, "All that `memory_context` may return in one session."),
+  "fixes.enabled": flag(true, "Remember what fixed a failed command, and the `<known-fix>` block."),
+  "fixes.retention_days": personal(key("positive", 60, "How long a fix is kept after it last worked.")),
   "guards.builtin": personal(
     flag(true, "Stop the agent from approving memories or removing guards through its shell."),
   ),
