@@ -46,6 +46,19 @@ export interface Cursor {
   position: number;
   /** Whatever the host's parser carries from one record to the next. */
   state: Record<string, unknown>;
+  /** What `follow` keeps in order to notice a change behind the cursor. */
+  trail?: unknown;
+}
+
+/** The record at `at` takes back all from `to` up to itself. */
+export interface Rewind {
+  at: number;
+  to: number;
+}
+
+export interface Span {
+  start: number;
+  end: number;
 }
 
 export interface ReadOptions {
@@ -54,6 +67,10 @@ export interface ReadOptions {
   want?: "all" | "prompts";
   /** Stop at this `Date.now()`; the cursor says where. */
   deadline?: number;
+  /** Stretches to leave out, in order. */
+  undone?: Span[];
+  /** Stop at this position. */
+  until?: number;
 }
 
 /** The newest thing that says how full the context is: a reply, or a compaction that no reply has followed. */
@@ -73,15 +90,29 @@ export interface TranscriptRef {
   /** Equals the cursor's position once all of it has been read. */
   end: number;
   modified: number;
+  /** In a list: the earlier files of the same session. This one holds all of them that is still live, and they are not listed. */
+  replaces?: string[];
 }
 
 export interface TranscriptReader {
-  /** Visits entries in order. Throws if the transcript is there but cannot be read; a missing one has none. */
+  /**
+   * Visits entries in order, undone ones too: read through `follow` in session/ to get only the live branch.
+   * Throws if the transcript is there but cannot be read; a missing one has none.
+   */
   read(
     path: string,
     visit: (entry: Entry, position: number) => void,
     options?: ReadOptions,
   ): Cursor & { done: boolean };
+  /** Adds the rewinds from position `from` on to those `known`. Absent where the host deletes what is undone. */
+  rewinds?(
+    path: string,
+    from: number,
+    known: Rewind[],
+    deadline: number,
+  ): { rewinds: Rewind[]; position: number; done: boolean };
+  /** A quick fingerprint of what lies before the cursor. It stays the same while the transcript only grows. */
+  seal(path: string, cursor: Cursor): string;
   /** Reads from the end only. Undefined when there is no transcript. */
   tail(path: string): Tail | undefined;
   /** The transcript's extent, without reading it. */

@@ -1,8 +1,12 @@
 import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import { foldSnapshot } from "../../src/apps/library/transcript.ts";
 import { detectHost } from "../../src/hosts/registry.ts";
-import { foldTranscript } from "../../src/session/snapshot/store.ts";
 import { scratchDir } from "./scratch.ts";
+
+/** The snapshot of a whole transcript, with no settings of this machine in play. */
+export const snapshotOf = (path, host) =>
+  foldSnapshot(path, { host, cwd: dirname(path), env: { HOME: dirname(path) } });
 
 /** What tidemark makes of a transcript with these records, or this text, when nobody names its agent. */
 export function readRecords(records, name = "transcript.jsonl") {
@@ -13,5 +17,5 @@ export function readRecords(records, name = "transcript.jsonl") {
     typeof records === "string" ? records : records.map((each) => `${JSON.stringify(each)}\n`).join(""),
   );
   const host = detectHost(path);
-  return { host: host.name, tail: host.transcript.tail(path), ...foldTranscript(host.transcript, path) };
+  return { host: host.name, tail: host.transcript.tail(path), ...snapshotOf(path) };
 }

@@ -6,8 +6,8 @@ import fc from "fast-check";
 import { syntheticSession } from "../../src/hosts/claude-code/synthetic.ts";
 import { transcript as reader } from "../../src/hosts/claude-code/transcript.ts";
 import { applyEntry } from "../../src/session/snapshot/fold.ts";
-import { foldTranscript } from "../../src/session/snapshot/store.ts";
 import { FOLD } from "../../src/session/snapshot/stored.ts";
+import { snapshotOf } from "../support/records.ts";
 
 const RUNS = { seed: 2, numRuns: 60 };
 const words = fc.constantFrom(
@@ -56,7 +56,7 @@ test("the tail agrees with a full parse, however the JSON is spaced", () => {
   const holds = (steps, spaced) =>
     withTranscript(steps, (path) => {
       if (spaced) writeFileSync(path, readFileSync(path, "utf8").replaceAll('":', '": ').replaceAll("\n", "\r\n"));
-      expect(reader.tail(path).usage?.tokens ?? null).toBe(foldTranscript(reader, path).context_tokens);
+      expect(reader.tail(path).usage?.tokens ?? null).toBe(snapshotOf(path, "claude-code").context_tokens);
     });
   fc.assert(fc.property(fc.array(step, { maxLength: 25 }), fc.boolean(), holds), RUNS);
 });
@@ -64,7 +64,7 @@ test("the tail agrees with a full parse, however the JSON is spaced", () => {
 test("a fold that is stored and carried on at any bytes equals a whole one", () => {
   const holds = (steps, cuts) =>
     withTranscript(steps, (path) => {
-      const [whole, bytes] = [foldTranscript(reader, path), readFileSync(path)];
+      const [whole, bytes] = [snapshotOf(path, "claude-code"), readFileSync(path)];
       let stored = { fold: FOLD.empty(), from: undefined };
       for (const share of [...cuts.toSorted((a, b) => a - b), 1000]) {
         writeFileSync(path, bytes.subarray(0, (bytes.length * share) / 1000));

@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { syntheticSession } from "../../src/hosts/opencode/synthetic.ts";
 import { transcript } from "../../src/hosts/opencode/transcript.ts";
 import { reportedIn, workingWindow } from "../../src/hosts/opencode/window.ts";
-import { foldTranscript } from "../../src/session/snapshot/store.ts";
+import { snapshotOf } from "../support/records.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const open = (box, id = "ses_1", more = {}) =>
@@ -54,7 +54,7 @@ describe("OpenCode's database", () => {
     ]);
     session.record({ role: "user" }, [{ type: "text", text: "Continue if you have next steps", synthetic: true }]);
     session.record({ ...FINISHED, error: { name: "APIError", data: { message: "Overloaded" } } });
-    expect(foldTranscript(transcript, session.transcript)).toMatchObject({
+    expect(snapshotOf(session.transcript)).toMatchObject({
       prompts: ['Fix the "login" bug'],
       failing: [{ command: "make", exit_code: 2, line: "oops" }],
       files_edited: [join(box.cwd, "a.ts")],
@@ -76,7 +76,7 @@ describe("OpenCode's database", () => {
     expect(transcript.tail(session.transcript).usage.tokens).toBe(150_000);
     session.compact();
     expect(transcript.tail(session.transcript)).toMatchObject({ compacted: true });
-    expect(foldTranscript(transcript, session.transcript)).toMatchObject({ compactions: 1, context_tokens: null });
+    expect(snapshotOf(session.transcript)).toMatchObject({ compactions: 1, context_tokens: null });
   });
 
   test("reading in pieces, while calls run, prompts queue and replies are cut short, visits every entry once", () => {

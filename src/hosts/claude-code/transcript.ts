@@ -6,6 +6,7 @@ import { jsonlReader, transcriptsUnder } from "../shared/jsonl.ts";
 import { textOf } from "../shared/payload.ts";
 import { configDir } from "./paths.ts";
 import { isBoundary, REFUSED, recordEntries, usageOf } from "./records.ts";
+import { rewindFinder } from "./rewinds.ts";
 import { awaitsTaskId } from "./tasks.ts";
 
 const HEAD_BYTES = 512;
@@ -89,6 +90,7 @@ function entries(line: Buffer, state: Json, want: string): Entry[] {
 export const transcript = jsonlReader({
   entries,
   fill,
+  rewindFinder,
   recognises: (_path, head) => head.includes('"parentUuid"'),
   list: (env) =>
     transcriptsUnder(

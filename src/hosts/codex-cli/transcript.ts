@@ -3,7 +3,14 @@ import { join } from "node:path";
 import { asCount, asObject, asString, isObject, type Json, parseObject } from "../../lib/json.ts";
 import type { LineVisitor } from "../../lib/lines.ts";
 import type { Entry, Usage } from "../../model/transcript.ts";
-import { type FillLine, headOf, jsonlReader, type LineFill, transcriptsUnder } from "../shared/jsonl.ts";
+import {
+  type FillLine,
+  headOf,
+  jsonlReader,
+  type LineFill,
+  type RewindFinder,
+  transcriptsUnder,
+} from "../shared/jsonl.ts";
 import { textOf } from "../shared/payload.ts";
 import { callEntries, changeEntries, commandEntries, outputEntries } from "./calls.ts";
 import { answerEntries, mayHoldReport, promptEntries, reportEntries } from "./messages.ts";
@@ -190,6 +197,22 @@ function bareEntries(record: Json, state: Json): Entry[] {
   return cwd ? [{ kind: "session", cwd }] : promptEntries(text, "bare", state);
 }
 
+/** Older versions mark a rewind with the number of turns that it undoes. */
+const findRewind: RewindFinder = (line, { searchBack, rewinds }) => {
+  const event = kindOf(line) === "thread_rolled_back" ? asObject(parseObject(line)?.payload) : undefined;
+  let turns = asCount(event?.num_turns) ?? 0;
+  if (turns === 0) return undefined;
+  let start: number | undefined;
+  const state = {};
+  searchBack((earlier, position) => {
+    if (rewinds.some(({ at, to }) => position >= to && position < at)) return undefined;
+    if (!entries(earlier, state, "prompts").some(({ kind }) => kind === "prompt")) return undefined;
+    start = position;
+    return --turns <= 0 || undefined;
+  });
+  return start;
+};
+
 function recognises(_path: string, head: string): boolean {
   const [first = ""] = head.trimStart().split("\n", 1);
   if (first.includes('"parentUuid"')) return false;
@@ -206,6 +229,7 @@ export const transcript = jsonlReader({
   entries,
   fill,
   lookBack,
+  rewindFinder: () => findRewind,
   recognises,
   list: (env) =>
     [

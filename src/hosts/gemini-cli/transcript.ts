@@ -1,9 +1,16 @@
 import { basename, join } from "node:path";
 import { readText } from "../../lib/files.ts";
-import { asArray, asObject, type Json, parseObject } from "../../lib/json.ts";
+import { asArray, asObject, asString, type Json, parseObject } from "../../lib/json.ts";
 import type { LineVisitor } from "../../lib/lines.ts";
 import type { Entry, Tail, TranscriptReader } from "../../model/transcript.ts";
-import { type FillLine, jsonlReader, type LineFill, statTranscript, transcriptsUnder } from "../shared/jsonl.ts";
+import {
+  type FillLine,
+  jsonlReader,
+  type LineFill,
+  type RewindFinder,
+  statTranscript,
+  transcriptsUnder,
+} from "../shared/jsonl.ts";
 import { configDir } from "./paths.ts";
 import { AFTER_SUMMARY, fillOf, recordEntries } from "./records.ts";
 
@@ -68,6 +75,15 @@ function lookBack(found: FillLine): LineVisitor<boolean> | undefined {
   };
 }
 
+/** The record names the first message that is undone. */
+const findRewind: RewindFinder = (line, { searchBack }) => {
+  const id = line.length < START_BYTES && line.includes('"$rewindTo"') && asString(parseObject(line)?.$rewindTo);
+  if (!id) return undefined;
+  return searchBack((earlier, position) =>
+    earlier.includes(id) && parseObject(earlier)?.id === id ? position : undefined,
+  );
+};
+
 function recognises(path: string, head: string): boolean {
   const start = head.trimStart().slice(0, 400);
   if (start.includes('"projectHash"') && start.includes('"sessionId"')) return true;
@@ -80,6 +96,7 @@ const lines = jsonlReader({
   entries,
   fill,
   lookBack,
+  rewindFinder: () => findRewind,
   recognises,
   list(env) {
     const chats = transcriptsUnder(join(configDir(env), "tmp"), 2, isChat);
@@ -105,6 +122,8 @@ function wholeTail(path: string): Tail | undefined {
 /** Older versions keep a chat as one JSON document. */
 export const transcript: TranscriptReader = {
   ...lines,
+  rewinds: (path, ...rest) =>
+    path.endsWith(".json") ? { rewinds: [], position: 0, done: true } : lines.rewinds(path, ...rest),
   tail: (path) => (path.endsWith(".json") ? wholeTail(path) : lines.tail(path)),
   read(path, visit, options) {
     if (!path.endsWith(".json")) return lines.read(path, visit, options);

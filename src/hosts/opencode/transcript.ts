@@ -3,7 +3,7 @@
  * A position is a message's time of creation: unlike a row number, it still grows after the user has undone a turn.
  */
 import { statOf } from "../../lib/files.ts";
-import { asArray, type Json, parseObject } from "../../lib/json.ts";
+import { asArray, asCount, type Json, parseObject } from "../../lib/json.ts";
 import { type Database, withDatabase } from "../../lib/sqlite.ts";
 import type { Cursor, Entry, ReadOptions, Tail, TranscriptReader, TranscriptRef } from "../../model/transcript.ts";
 import { fillOf, isFinished, type Keyed, type Part, promptEntries, REFUSED, replyEntries } from "./messages.ts";
@@ -115,7 +115,7 @@ function readSession(
       position = created;
       visited = [];
       if (hasAdvanced && Date.now() >= deadline)
-        return { position, state: { opened: true, seen: [...seen] }, done: false };
+        return { position, state: { opened: true, seen: [...seen], seenUntil: from?.state.seenUntil }, done: false };
     }
     // A prompt's parts are written after it; a reply that a kill cut short is over once another has begun.
     const settled = created < lastReply || isFinished(info);
@@ -127,8 +127,15 @@ function readSession(
       if (!seen.has(key)) visit(entry, created);
     }
   }
-  if (open) return { position, state: { opened: true, seen: visited }, done: true };
+  if (open) return { position, state: { opened: true, seen: visited, seenUntil: session.end }, done: true };
   return { position: Math.max(position, session.end), state: { opened: true }, done: true };
+}
+
+/** Undone messages are deleted, so fewer remain of those that the cursor has seen. */
+function sealOf(db: Database, { id, end }: SessionRow, { position, state }: Cursor): string {
+  const seenUntil = Math.min(asCount(state.seenUntil) ?? position, end);
+  const count = "SELECT count(*) AS count FROM message WHERE session_id = ? AND time_created < ?";
+  return String(db.get<{ count: number }>(count, id, seenUntil)?.count);
 }
 
 function readTail(db: Database, { id, end, modified }: SessionRow): Tail {
@@ -159,6 +166,7 @@ export const transcript: TranscriptReader = {
       ...options.from,
       done: true,
     },
+  seal: (path, cursor) => withSession(path, (db, session) => sealOf(db, session, cursor)) ?? "",
   tail: (path) => withSession(path, readTail),
   stat,
   recognises: (path, head) =>

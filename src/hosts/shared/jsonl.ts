@@ -2,12 +2,14 @@ import { join } from "node:path";
 import { listDir, type OpenFile, statOf, withFile } from "../../lib/files.ts";
 import { type Json, parseObject } from "../../lib/json.ts";
 import { findFromEnd, type LineVisitor, readLines } from "../../lib/lines.ts";
+import { fingerprint } from "../../lib/text.ts";
 import type { Env } from "../../model/event.ts";
-import type { Entry, ReadOptions, TranscriptReader, TranscriptRef, Usage } from "../../model/transcript.ts";
+import type { Entry, ReadOptions, Rewind, TranscriptReader, TranscriptRef, Usage } from "../../model/transcript.ts";
 
 /** Real transcripts have had their last usage 1 MB from the end. Beyond this the fill is unknown. */
 const MAX_TAIL_BYTES = 32 * 1024 * 1024;
 const PEEK_BYTES = 256;
+const SEAL_BYTES = 1024;
 
 export type LineFill = Usage | "compacted";
 
@@ -17,6 +19,16 @@ export interface FillLine {
   position: number;
   line: Buffer;
 }
+
+/** For a line that rewinds the conversation, where the undone part starts. */
+export type RewindFinder = (
+  line: Buffer,
+  before: {
+    /** Visits the earlier lines, last first, until the visitor returns something. */
+    searchBack<T>(visit: LineVisitor<T | undefined>, maxBytes?: number): T | undefined;
+    rewinds: Rewind[];
+  },
+) => number | undefined;
 
 /** A transcript format with one JSON record a line. */
 export interface JsonlFormat {
@@ -32,6 +44,8 @@ export interface JsonlFormat {
    * corrects `found`, and returns true once it has seen enough.
    */
   lookBack?(found: FillLine): LineVisitor<boolean> | undefined;
+  /** Makes the finder for one search. */
+  rewindFinder(): RewindFinder;
   recognises(path: string, head: string): boolean;
   list(env: Env): TranscriptRef[];
 }
@@ -74,16 +88,17 @@ function lastFill(file: OpenFile, format: JsonlFormat): FillLine | undefined {
   return found;
 }
 
-export function jsonlReader(format: JsonlFormat): TranscriptReader {
+const isWhole = (line: Buffer): boolean => parseObject(line) !== undefined;
+
+export function jsonlReader(format: JsonlFormat): Required<TranscriptReader> {
   return {
     recognises: format.recognises,
     list: format.list,
     stat: statTranscript,
 
-    read(path, visit, { from, want = "all", deadline } = {}) {
+    read(path, visit, { from, want = "all", deadline, undone = [], until = Infinity } = {}) {
       const state = { ...from?.state };
       const start = from?.position ?? 0;
-      const isWhole = (line: Buffer): boolean => parseObject(line) !== undefined;
       const stop = withFile(path, (file) => {
         let end = start;
         const peek = (): string =>
@@ -91,14 +106,40 @@ export function jsonlReader(format: JsonlFormat): TranscriptReader {
             .read(end, end + PEEK_BYTES)
             .toString()
             .trim();
+        let next = 0;
         const onLine = (line: Buffer, position: number): void => {
+          while (position >= (undone[next]?.end ?? Infinity)) next++;
+          if (position >= (undone[next]?.start ?? Infinity)) return;
           end = position + line.length;
           for (const entry of format.entries(line, state, want, peek)) visit(entry, position);
         };
-        return readLines(file, start, onLine, { deadline, isWhole });
+        return readLines({ ...file, size: Math.min(file.size, until) }, start, onLine, { deadline, isWhole });
       });
       return { position: stop?.position ?? start, done: stop?.done ?? true, state };
     },
+
+    rewinds(path, from, known, deadline) {
+      const rewinds = [...known];
+      const find = format.rewindFinder();
+      const stop = withFile(path, (file) => {
+        const onLine = (line: Buffer, at: number): void => {
+          const to = find(line, {
+            searchBack: (visit, maxBytes = Infinity) => findFromEnd({ ...file, size: at }, visit, maxBytes),
+            rewinds,
+          });
+          if (to !== undefined) rewinds.push({ at, to });
+        };
+        return readLines(file, from, onLine, { deadline, isWhole });
+      });
+      return { rewinds, position: stop?.position ?? from, done: stop?.done ?? true };
+    },
+
+    seal: (path, { position }) =>
+      withFile(path, (file) => {
+        const first = file.read(0, Math.min(position, SEAL_BYTES));
+        const last = file.read(Math.max(0, position - SEAL_BYTES), position);
+        return fingerprint(`${statOf(path)?.ino} ${first.toString("latin1")}${last.toString("latin1")}`);
+      }) ?? "",
 
     tail: (path) =>
       withFile(path, (file) => {

@@ -3,6 +3,7 @@
 import type { Host, WorkingWindow } from "../../model/host.ts";
 import type { ToolCall } from "../../model/tool.ts";
 import type { Cursor, Entry } from "../../model/transcript.ts";
+import { follow } from "../../session/follow.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
 export type Operation = ToolCall["kind"] | "prompt";
@@ -35,15 +36,34 @@ export interface Trajectory {
   cycles: Cycle[];
 }
 
-/** Each call of the function that comes back reads what the transcript has gained. */
+/** Each call of the function that comes back reads what the transcript has gained, or all of it again after a rewind. */
 export function followTrajectory(workspace: Workspace, host: Host, path: string): () => Trajectory {
+  let recorder = recordTrajectory(workspace, host, path);
+  let cursor: Cursor | undefined;
+  return () => {
+    ({ cursor } = follow(host, path, {
+      from: cursor,
+      visit: (entry, position) => recorder.visit(entry, position),
+      restart() {
+        recorder = recordTrajectory(workspace, host, path);
+      },
+    }));
+    return recorder.soFar();
+  };
+}
+
+interface Recorder {
+  visit(entry: Entry, position: number): void;
+  soFar(): Trajectory;
+}
+
+function recordTrajectory(workspace: Workspace, host: Host, path: string): Recorder {
   const trajectory: Trajectory = { host, path, prompts: 0, cycles: [] };
   const facts: { model?: string; size?: number } = {};
   let steps: Step[] = [];
   /** Some hosts record a reply's usage before its content, others after. */
   let usageLeads: boolean | undefined;
   let waiting: Operation[] = [];
-  let cursor: Cursor | undefined;
 
   function currentCycle(compaction?: Cycle["compaction"]): Cycle[] {
     const sizes = steps.map(({ tokens }) => tokens).sort((a, b) => b - a);
@@ -78,8 +98,5 @@ export function followTrajectory(workspace: Workspace, host: Host, path: string)
     }
   }
 
-  return () => {
-    cursor = host.transcript.read(path, visit, { from: cursor });
-    return { ...trajectory, cycles: [...trajectory.cycles, ...currentCycle()] };
-  };
+  return { visit, soFar: () => ({ ...trajectory, cycles: [...trajectory.cycles, ...currentCycle()] }) };
 }

@@ -1,23 +1,17 @@
 import { messageOf } from "../../lib/errors.ts";
-import type { Cursor, TranscriptReader } from "../../model/transcript.ts";
+import type { Cursor, Entry } from "../../model/transcript.ts";
+import { follow, hasChanged, peekAhead } from "../follow.ts";
 import { NOTE } from "../notes.ts";
 import type { Session } from "../session.ts";
 import { applyEntry } from "./fold.ts";
 import { inheritanceFrom } from "./inherit.ts";
 import { SNAPSHOT, type Snapshot } from "./snapshot.ts";
-import { FOLD, FOLD_VERSION, readStoredFold, type StoredFold } from "./stored.ts";
+import { FOLD, FOLD_VERSION, type Fold, readStoredFold, type StoredFold } from "./stored.ts";
 
 const KEPT_NOTES = 30;
 const TIME_BOX_MS = 1000;
 /** How much of the end is read when the time box closed before it. */
 const LATEST_BYTES = 4 * 1024 * 1024;
-
-/** Folds a whole transcript, and stores nothing. */
-export function foldTranscript(reader: TranscriptReader, path: string): Snapshot {
-  const fold = FOLD.empty();
-  reader.read(path, (entry, position) => applyEntry(fold, entry, position));
-  return fold.snapshot;
-}
 
 /** The session's snapshot up to the transcript's end. It reads only what was added since the last call, and never throws. */
 export function loadSnapshot(session: Session): Snapshot {
@@ -52,28 +46,27 @@ function catchUp(session: Session): Snapshot {
   const { workspace, host, id, transcript } = session;
   const path = id === "" ? undefined : workspace.home.sessionPath(host.name, id, "snapshot.json");
   const stored = path === undefined ? undefined : readStoredFold(path);
-  const end = transcript === undefined ? undefined : host.transcript.stat(transcript)?.end;
-  if (transcript === undefined || end === undefined)
-    return { ...(stored?.fold ?? FOLD.empty()).snapshot, partial: true };
+  const ref = transcript === undefined ? undefined : host.transcript.stat(transcript);
+  if (transcript === undefined || !ref) return { ...(stored?.fold ?? FOLD.empty()).snapshot, partial: true };
 
-  const from = stored?.transcript === transcript && stored.cursor.position <= end ? stored : undefined;
-  const fold = from?.fold ?? { ...FOLD.empty(), briefedOn: stored?.fold.briefedOn };
-  if (from?.cursor.position === end) return fold.snapshot;
-  const read = (cursor: Cursor | undefined, deadline: number): Cursor & { done: boolean } =>
-    host.transcript.read(transcript, (entry, position) => applyEntry(fold, entry, position), {
-      from: cursor,
-      deadline,
-    });
+  const fresh = (): Fold => ({ ...FOLD.empty(), briefedOn: stored?.fold.briefedOn });
+  const kept = stored?.transcript === transcript ? stored : undefined;
+  const from: Cursor | undefined = kept?.cursor;
+  let fold = kept?.fold ?? fresh();
+  if (from?.trail && !hasChanged(ref, from)) return fold.snapshot;
+  const visit = (entry: Entry, position: number): void => applyEntry(fold, entry, position);
+  const restart = (): void => {
+    fold = fresh();
+  };
   try {
     // A session with no id is being read for a person, who can wait.
-    const { done, ...cursor } = read(
-      from?.cursor,
-      path ? Math.min(session.deadline, Date.now() + TIME_BOX_MS) : session.deadline,
-    );
+    const deadline = path ? Math.min(session.deadline, Date.now() + TIME_BOX_MS) : session.deadline;
+    const { done, cursor } = follow(host, transcript, { from, deadline, visit, restart });
     if (path) save(session, path, { version: FOLD_VERSION, transcript, cursor, fold });
     if (done) return fold.snapshot;
     // The latest work matters most. It is shown now, and folded in order on a later call.
-    read({ ...cursor, position: Math.max(cursor.position, end - LATEST_BYTES) }, Date.now() + TIME_BOX_MS / 4);
+    const latest = { state: cursor.state, position: Math.max(cursor.position, ref.end - LATEST_BYTES) };
+    peekAhead(host, transcript, latest, visit, Date.now() + TIME_BOX_MS / 4);
     session.log(`${transcript}: too long to read at once; the next hook carries on from byte ${cursor.position}.`);
   } catch (error) {
     session.log(messageOf(error));

@@ -1,0 +1,67 @@
+/**
+ * A rewind leaves no mark: the next thing that the user sends names a parent from before the undone prompts.
+ * Parallel calls, compactions and local commands break the chain of parents too, but never leap over a prompt.
+ */
+import { asArray, asObject, asString, type Json, parseObject } from "../../lib/json.ts";
+import type { RewindFinder } from "../shared/jsonl.ts";
+import { recordEntries } from "./records.ts";
+
+/** A transcript that lacks many parents has been filtered, and each search for one would run to its start. */
+const MAX_FULL_MISSES = 3;
+const REACH_AFTER_MISSES = 64 * 1024;
+const HEAD_BYTES = 1024;
+
+/** The record of something that the user sent to the main conversation: a prompt or a command, but no tool's result. */
+function sentByUser(line: Buffer): Json | undefined {
+  const head = line.toString("latin1", 0, HEAD_BYTES);
+  if (!head.includes('"user"') || /"tool_use_id"|"type":"(?:progress|api-request)/.test(head)) return undefined;
+  const record = parseObject(line);
+  if (record?.type !== "user" || record.isSidechain || record.isCompactSummary) return undefined;
+  const isResult = asArray(asObject(record.message).content).some((part) => asObject(part).type === "tool_result");
+  return isResult ? undefined : record;
+}
+
+const isPrompt = (record: Json): boolean => recordEntries(record, {}).some(({ kind }) => kind === "prompt");
+
+export function rewindFinder(): RewindFinder {
+  let misses = 0;
+  return (line, { searchBack, rewinds }) => {
+    const sent = sentByUser(line);
+    if (!sent) return undefined;
+    if (sent.parentUuid === null) return openingReplacedBy(sent, searchBack);
+    const parent = asString(sent.parentUuid);
+    if (parent === undefined) return undefined;
+    let firstSent: number | undefined;
+    let leaps = false;
+    const found = searchBack(
+      (earlier, position) => {
+        if (earlier.includes(parent) && parseObject(earlier)?.uuid === parent) return true;
+        const record = sentByUser(earlier);
+        if (record) firstSent = position;
+        leaps ||= record !== undefined && (position === rewinds.at(-1)?.at || isPrompt(record));
+        return undefined;
+      },
+      misses < MAX_FULL_MISSES ? Infinity : REACH_AFTER_MISSES,
+    );
+    if (!found) misses++;
+    return found && leaps ? firstSent : undefined;
+  };
+}
+
+/** The first prompt may have no parent, and then neither has the one that replaces it. */
+function openingReplacedBy(sent: Json, searchBack: Parameters<RewindFinder>[1]["searchBack"]): number | undefined {
+  let isChained = false;
+  const found = searchBack((earlier, position) => {
+    if (isChained && !/"parentUuid": ?null/.test(earlier.toString("latin1", 0, HEAD_BYTES))) return undefined;
+    const record = parseObject(earlier);
+    if (record?.uuid === undefined || record.isSidechain) return undefined;
+    if (record.parentUuid !== null) {
+      isChained = true;
+      return undefined;
+    }
+    // Where no record has a parent, or the file joins several sessions, a missing one says nothing.
+    const isSibling = isChained && record.sessionId === sent.sessionId && record.uuid !== sent.uuid;
+    return isSibling && sentByUser(earlier) ? position : false;
+  });
+  return found === false ? undefined : found;
+}
