@@ -33,6 +33,8 @@ export interface Database {
 export interface DatabaseOptions {
   /** SQL scripts, oldest first; only ever add to the end. Left out for a database that another program owns. */
   migrations?: readonly string[];
+  /** Does what SQL cannot, after the scripts and in their transaction. */
+  finishMigration?: (db: Database, from: number) => void;
   /** Never creates, migrates or moves the file, which must exist. */
   readOnly?: boolean;
   /** How long to wait for another process's lock. */
@@ -130,7 +132,8 @@ function createPrivate(path: string): void {
   closeSync(openSync(path, "a", 0o600));
 }
 
-function connect(path: string, { migrations, readOnly, busyMs = DEFAULT_BUSY_MS }: DatabaseOptions): Database {
+function connect(path: string, options: DatabaseOptions): Database {
+  const { migrations, readOnly, busyMs = DEFAULT_BUSY_MS } = options;
   const stats = statOf(path);
   if (stats && !stats.isFile()) throw new UserError(`${path}: not a regular file. Remove it.`);
   if (!stats && !readOnly && path !== IN_MEMORY) createPrivate(path);
@@ -155,7 +158,9 @@ function connect(path: string, { migrations, readOnly, busyMs = DEFAULT_BUSY_MS 
     if (migrations && db.version < migrations.length) {
       db.transaction(() => {
         // Another process may have migrated while this one waited for the lock.
-        for (const script of migrations.slice(readVersion())) connection.run(script);
+        const from = readVersion();
+        for (const script of migrations.slice(from)) connection.run(script);
+        options.finishMigration?.(db, from);
         connection.run(`PRAGMA user_version = ${migrations.length}`);
       });
       db.version = migrations.length;
@@ -194,12 +199,10 @@ function recovering<T>(path: string, options: DatabaseOptions, work: () => T): T
   }
 }
 
-/** Opens in WAL mode, creating and migrating as needed. Refuses a newer format, and sets a damaged file aside. */
-export function openDatabase(path: string, options: DatabaseOptions = {}): Database {
-  return recovering(path, options, () => explaining(path, () => connect(path, options)));
-}
-
-/** Opens, runs `use` and closes. Damage may show only in a query: then too the file is set aside, and `use` runs again. */
+/**
+ * Opens in WAL mode, creating and migrating as needed, runs `use` and closes. A newer format is refused.
+ * A damaged file is set aside, and since damage may show only in a query, `use` may run again.
+ */
 export function withDatabase<T>(path: string, options: DatabaseOptions, use: (db: Database) => T): T {
   return recovering(path, options, () =>
     explaining(path, () => {

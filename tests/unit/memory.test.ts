@@ -3,11 +3,11 @@ import fc from "fast-check";
 import { fromMarkdown, toMarkdown } from "../../src/knowledge/memory/markdown.ts";
 import { cleanText, SCOPES } from "../../src/knowledge/memory/memory.ts";
 import { searchMemories } from "../../src/knowledge/memory/queries.ts";
-import { addMemory } from "../../src/knowledge/memory/review.ts";
 import { memoriesBlock } from "../../src/knowledge/memory/select.ts";
-import { signatureMark } from "../../src/knowledge/memory/store/marks.ts";
+import { signatureHash } from "../../src/knowledge/memory/store/hashes.ts";
 import { withStore } from "../../src/knowledge/memory/store/store.ts";
 import { importMemories } from "../../src/knowledge/memory/transfer.ts";
+import { addMemory } from "../../src/knowledge/rules/decisions.ts";
 import { renderBlock } from "../../src/model/blocks/render.ts";
 import { openWorkspace } from "../../src/workspace/workspace.ts";
 import { sandbox, tokens } from "../support/sandbox.ts";
@@ -48,7 +48,7 @@ test("whatever is stored, the block keeps its budget, holds the newest and accou
         }));
         importMemories(store, "rules.json", JSON.stringify(older));
         const { memory } = addMemory(store, text, { scope });
-        const rendered = renderBlock(memoriesBlock(store.db, store.shelves()));
+        const rendered = renderBlock(memoriesBlock(store.db, store.scopeKeys()));
         expect(tokens(rendered.text)).toBeLessThanOrEqual(1200);
         expect(rendered.shownIds).toContain(memory.id);
         expect(rendered.shownIds.length + rendered.dropped).toBe(rules.length + 1);
@@ -106,7 +106,7 @@ test("stored text has nothing that a terminal obeys or hides", () => {
 // If this fails, ruleSignature has changed: raise SIGNATURE_VERSION and update the values.
 test("signatures are those of their version", () => {
   const rules = ["Use pnpm, not npm", "Never commit without running the tests", "Don't modify the docs directory"];
-  expect(rules.map(signatureMark)).toMatchInlineSnapshot(`
+  expect(rules.map(signatureHash)).toMatchInlineSnapshot(`
     [
       "signature-1:09c866f2053f0841",
       "signature-1:b6d3bb621e66d681",

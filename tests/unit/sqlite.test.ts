@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { ftsQuery, openDatabase, withDatabase } from "../../src/lib/sqlite.ts";
+import { ftsQuery, withDatabase } from "../../src/lib/sqlite.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const migrations = ["CREATE TABLE t (a)", "ALTER TABLE t ADD COLUMN b"];
@@ -20,9 +20,11 @@ test("creates a private database in WAL mode, and applies only the missing migra
 test("refuses a newer format and leaves its bytes alone", () => {
   using box = sandbox({ git: false });
   const path = join(box.state, "a.db");
-  openDatabase(path, { migrations }).close();
+  withDatabase(path, { migrations }, () => {});
   const before = readFileSync(path);
-  expect(() => openDatabase(path, { migrations: migrations.slice(0, 1) })).toThrow(/a\.db: written by a newer/);
+  expect(() => withDatabase(path, { migrations: migrations.slice(0, 1) }, () => {})).toThrow(
+    /a\.db: written by a newer/,
+  );
   expect(readFileSync(path)).toEqual(before);
 });
 

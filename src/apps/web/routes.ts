@@ -5,13 +5,19 @@ import { z } from "zod";
 import { HOST_NAMES, hostNamed } from "../../hosts/registry.ts";
 import { pastMatches, suggestGuard } from "../../knowledge/guards/offer.ts";
 import { editGuard, removeGuard } from "../../knowledge/guards/store.ts";
-import { forgetMemory } from "../../knowledge/memory/forget.ts";
 import { SCOPES } from "../../knowledge/memory/memory.ts";
 import { readPendingCount } from "../../knowledge/memory/pending-count.ts";
-import { approveMemory, editMemory, enforceMemory, rejectMemory, reviewQueue } from "../../knowledge/memory/review.ts";
 import { getMemory } from "../../knowledge/memory/store/rows.ts";
 import { type Store, withStore } from "../../knowledge/memory/store/store.ts";
 import { recall } from "../../knowledge/recall/search.ts";
+import {
+  approveMemory,
+  editMemory,
+  enforceMemory,
+  rejectMemory,
+  reviewQueue,
+} from "../../knowledge/rules/decisions.ts";
+import { forgetMemory } from "../../knowledge/rules/forget.ts";
 import { VERSION } from "../../lib/version.ts";
 import { checkpointView, MAX_SESSIONS, type SessionLister } from "../../ops/views/sessions.ts";
 import { openSession, type Runtime } from "../../session/session.ts";

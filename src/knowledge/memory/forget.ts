@@ -1,14 +1,12 @@
-import { removeGuardsOfMemory } from "../guards/store.ts";
 import { detectCorrections } from "./detect/index.ts";
 import { type Memory, plainForm } from "./memory.ts";
 import { dropCachedSelection } from "./select.ts";
-import { FORGOTTEN, markedBy, wordingMarks } from "./store/marks.ts";
+import { FORGOTTEN, memoriesWithHash, wordingHashes } from "./store/hashes.ts";
 import { getMemory } from "./store/rows.ts";
 import type { Store } from "./store/store.ts";
 
-export interface Forgotten {
+export interface Erased {
   id: number;
-  removed_guards: string[];
   /** False if another process was reading, so that old pages stay in the database's files until it closes. */
   erased: boolean;
   /** Memories in other scopes or projects that say the same. */
@@ -18,10 +16,10 @@ export interface Forgotten {
 /** One line can state two rules, so other memories may quote this one. */
 function dropQuotesOf(store: Store, { text, evidence }: Memory): void {
   const own = new Set(evidence.map(({ quote }) => quote));
-  const marks = wordingMarks(text);
+  const marks = wordingHashes(text);
   const words = plainForm(text);
   const statesIt = (quote: string): boolean =>
-    detectCorrections(quote).some((found) => wordingMarks(found.text).some((mark) => marks.includes(mark)));
+    detectCorrections(quote).some((found) => wordingHashes(found.text).some((mark) => marks.includes(mark)));
   for (const { rowid, quote } of store.db.all<{ rowid: number; quote: string }>("SELECT rowid, quote FROM evidence")) {
     if (own.has(quote) || quote.toLowerCase().includes(words) || statesIt(quote))
       store.db.run("DELETE FROM evidence WHERE rowid = ?", rowid);
@@ -29,7 +27,7 @@ function dropQuotesOf(store: Store, { text, evidence }: Memory): void {
 }
 
 /** Removes a memory from the file's bytes. Hashes of its wordings stay, so that it is never proposed again. */
-export function forgetMemory(store: Store, id: number): Forgotten {
+export function eraseMemory(store: Store, id: number): Erased {
   const { db, workspace } = store;
   const forgotten = store.write(() => {
     const memory = getMemory(store, id);
@@ -41,8 +39,7 @@ export function forgetMemory(store: Store, id: number): Forgotten {
     db.run("INSERT INTO memory_words (memory_words) VALUES ('rebuild')");
     return {
       id,
-      twins: markedBy(store, wordingMarks(memory.text)).filter((other) => other !== FORGOTTEN),
-      removed_guards: removeGuardsOfMemory(workspace, id).map((guard) => guard.id),
+      twins: memoriesWithHash(store, wordingHashes(memory.text)).filter((other) => other !== FORGOTTEN),
     };
   });
   db.run("VACUUM");

@@ -35,8 +35,15 @@ export interface Evidence {
 }
 
 export interface Memory extends Placement {
+  /** The short number that commands take. It differs from one machine to the next. */
   id: number;
+  /** The same on every machine, and through every edit. */
+  uid: string;
   text: string;
+  /** Always told. */
+  pinned: boolean;
+  /** Globs from the project's root. With any, it is told when the agent touches a matching file. */
+  paths: string[];
   status: Status;
   confidence: number;
   source: Source;
@@ -51,8 +58,8 @@ export interface Memory extends Placement {
   evidence: Evidence[];
 }
 
-/** Memories that hold in the same places share a shelf: `universal`, `language:go`, `project:example.com/team/api`. */
-export function shelfOf({ scope, language, project }: Placement): string {
+/** Equal for memories that hold in the same places: `universal`, `language:go`, `project:example.com/team/api`. */
+export function scopeKey({ scope, language, project }: Placement): string {
   return scope === "universal" ? scope : `${scope}:${scope === "language" ? language : project}`;
 }
 

@@ -3,7 +3,12 @@ import { type Cluster, clusterCorrections, combineConfidence } from "./cluster.t
 import { isWider, type Memory, type Placement, plainForm, ruleText } from "./memory.ts";
 import { conflictsOf, findRepeat } from "./related.ts";
 import type { Saying } from "./sayings.ts";
-import { addMarks, FORGOTTEN, markedBy, wordingMarks } from "./store/marks.ts";
+import {
+  addHashes as addMarks,
+  FORGOTTEN,
+  memoriesWithHash as markedBy,
+  wordingHashes as wordingMarks,
+} from "./store/hashes.ts";
 import { addEvidence, cleanQuote, findMemory, getMemory, insertMemory, updateMemory } from "./store/rows.ts";
 import type { Store } from "./store/store.ts";
 

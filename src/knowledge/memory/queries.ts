@@ -23,7 +23,7 @@ function conditions(store: Store, { statuses = ["approved"], scope, reach = "vis
   const lists: (readonly string[])[] = [statuses, scope ? [scope] : SCOPES];
   if (reach !== "all") {
     clauses.push(reach === "here" ? among("shelf") : `(m.scope != 'project' OR ${among("project")})`);
-    lists.push(reach === "here" ? store.shelves() : store.project.keys);
+    lists.push(reach === "here" ? store.scopeKeys() : store.project.keys);
   }
   return [clauses.join(" AND "), lists.map((list) => JSON.stringify(list))];
 }
@@ -69,7 +69,7 @@ export interface Delivery {
 
 /** What a session that starts here is told, unless its host's cap is tighter. */
 export function deliveryHere(store: Store): Delivery {
-  const block = memoriesBlock(store.db, store.shelves());
+  const block = memoriesBlock(store.db, store.scopeKeys());
   const rendered = block && renderBlock(block);
   return { shown: rendered?.shownIds.length ?? 0, left_out: rendered?.dropped ?? 0, tokens: rendered?.tokens ?? 0 };
 }

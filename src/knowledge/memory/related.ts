@@ -1,9 +1,9 @@
 /** Finds the stored rules that a text repeats or contradicts. */
 import { createMatcher } from "./cluster.ts";
-import { type Memory, type Placement, type Scope, type Status, shelfOf } from "./memory.ts";
+import { type Memory, type Placement, plainForm, type Scope, type Status, scopeKey } from "./memory.ts";
 import { relate, termWeights } from "./similarity.ts";
 import { readStance } from "./stance.ts";
-import { markedBy, wordingMarks } from "./store/marks.ts";
+import { memoriesWithHash, textHash, wordingHashes } from "./store/hashes.ts";
 import { findMemory, getMemory, termTokens } from "./store/rows.ts";
 import type { Store } from "./store/store.ts";
 
@@ -13,10 +13,10 @@ const MAX_NEIGHBOURS = 60;
 type Rule = Placement & { text: string };
 type Neighbour = Pick<Memory, "id" | "text" | "scope" | "status">;
 
-/** The shelves whose rules an agent would be told together with this one. */
-function shelvesBeside(store: Store, rule: Placement): string[] {
+/** The scopes whose rules an agent would be told together with this one. */
+function scopesBeside(store: Store, rule: Placement): string[] {
   const isFromHere = rule.scope !== "project" || store.project.keys.includes(rule.project ?? "");
-  return [shelfOf(rule), ...(isFromHere ? store.shelves() : ["universal"])];
+  return [scopeKey(rule), ...(isFromHere ? store.scopeKeys() : ["universal"])];
 }
 
 function neighbours(store: Store, rule: Rule): Neighbour[] {
@@ -26,7 +26,7 @@ function neighbours(store: Store, rule: Rule): Neighbour[] {
      WHERE memory_words MATCH ? AND m.status != 'replaced' AND m.shelf IN (SELECT value FROM json_each(?))
      ORDER BY bm25(memory_words) LIMIT ?`,
     `terms: (${terms.join(" OR ")})`,
-    JSON.stringify(shelvesBeside(store, rule)),
+    JSON.stringify(scopesBeside(store, rule)),
     MAX_NEIGHBOURS,
   );
 }
@@ -43,10 +43,10 @@ export function findRepeat(
     if (match?.relation === "repeat") return getMemory(store, match.item.id);
   }
   // An edited memory still answers to its earlier words, unless the edit turned it round.
-  const shelves = shelvesBeside(store, rule);
-  return markedBy(store, wordingMarks(rule.text))
+  const scopes = scopesBeside(store, rule);
+  return memoriesWithHash(store, wordingHashes(rule.text))
     .flatMap((id) => findMemory(store, id) ?? [])
-    .filter((each) => each.status !== "replaced" && accept(each.scope, each.status) && shelves.includes(shelfOf(each)))
+    .filter((each) => each.status !== "replaced" && accept(each.scope, each.status) && scopes.includes(scopeKey(each)))
     .find((each) => !contradicts(rule.text, each.text));
 }
 
@@ -64,4 +64,11 @@ export function conflictsOf(store: Store, memory: Memory): Memory[] {
   return others
     .filter((other) => relate(stance, other.stance, weigh) === "contradiction")
     .map(({ id }) => getMemory(store, id));
+}
+
+/** The stored memory with these very words, in the same place. */
+export function findTwin(store: Store, text: string, key: string): Memory | undefined {
+  return memoriesWithHash(store, [textHash(text)])
+    .flatMap((id) => findMemory(store, id) ?? [])
+    .find((memory) => scopeKey(memory) === key && plainForm(memory.text) === plainForm(text));
 }

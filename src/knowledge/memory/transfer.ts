@@ -3,12 +3,11 @@ import { z } from "zod";
 import { messageOf, UserError } from "../../lib/errors.ts";
 import { hasTooManyValues, isObject } from "../../lib/json.ts";
 import { fromMarkdown } from "./markdown.ts";
-import { type Memory, ruleText, SCOPES, SOURCES, STATUSES, shelfOf } from "./memory.ts";
+import { type Memory, ruleText, SCOPES, SOURCES, STATUSES, scopeKey } from "./memory.ts";
 import { place } from "./placement.ts";
-import { findTwin } from "./review.ts";
-import { lastId } from "./store/ids.ts";
-import { addMarks, FORGOTTEN } from "./store/marks.ts";
-import { type Draft, insertMemory, selectMemories } from "./store/rows.ts";
+import { findTwin } from "./related.ts";
+import { addHashes, FORGOTTEN } from "./store/hashes.ts";
+import { type Draft, insertMemory, lastId, selectMemories } from "./store/rows.ts";
 import type { Store } from "./store/store.ts";
 
 const EXPORT_VERSION = 1;
@@ -41,7 +40,10 @@ const Count = z.int().min(0);
 
 const Entry = z.object({
   id: z.int().min(1).max(1e12).optional(),
+  uid: z.string().max(100).optional(),
   text: z.string(),
+  pinned: z.boolean().optional(),
+  paths: z.array(z.string()).optional(),
   scope: z.enum(SCOPES).optional(),
   language: Name,
   project: Name,
@@ -116,15 +118,16 @@ export function importMemories(store: Store, name: string, text: string, { pendi
       } catch (cause) {
         throw new UserError(`${name}: ${where}: ${messageOf(cause)} Nothing was imported.`, { cause });
       }
-      const twin = findTwin(store, draft.text, shelfOf(draft));
+      if (draft.uid && store.db.get("SELECT 1 FROM memories WHERE uid = ?", draft.uid)) continue;
+      const twin = findTwin(store, draft.text, scopeKey(draft));
       // An export may itself hold the same words twice, such as a replaced rule and its return.
       if (twin && (twin.id <= before || id === undefined)) continue;
       if (pending && draft.status === "approved")
         draft = { ...draft, status: "pending", source: "import", approved_at: null };
-      addMarks(store, marks, insertMemory(store, { ...draft, id }).id);
+      addHashes(store, marks, insertMemory(store, { ...draft, id }).id);
       imported++;
     }
-    addMarks(store, forgotten, FORGOTTEN);
+    addHashes(store, forgotten, FORGOTTEN);
     return { imported, skipped: entries.length - imported };
   });
 }

@@ -1,7 +1,7 @@
 /** The dialogs that change a memory or a guard. */
 
 import type { Memory } from "../../../knowledge/memory/memory.ts";
-import type { Decision } from "../../../knowledge/memory/review.ts";
+import type { Decision } from "../../../knowledge/rules/decisions.ts";
 import { messageOf } from "../../../lib/errors.ts";
 import { plural } from "../../../lib/text.ts";
 import { api } from "./api.ts";

@@ -2,12 +2,12 @@
 import { UserError } from "../../../lib/errors.ts";
 import type { SqlValue } from "../../../lib/sqlite.ts";
 import { clip, DAY, fingerprint } from "../../../lib/text.ts";
-import { cleanText, type Evidence, type Memory, type Placement, ruleText, shelfOf } from "../memory.ts";
+import { cleanText, type Evidence, type Memory, type Placement, ruleText, scopeKey } from "../memory.ts";
 import { indexKeys } from "../similarity.ts";
 import { readStance } from "../stance.ts";
-import { freeId } from "./ids.ts";
-import { addMarks, wordingMarks } from "./marks.ts";
+import { addHashes, wordingHashes } from "./hashes.ts";
 import type { Store } from "./store.ts";
+import { newUid } from "./uid.ts";
 
 const MAX_QUOTES = 10;
 const MAX_QUOTE_LENGTH = 300;
@@ -17,7 +17,10 @@ const MAX_RANKED_REPEATS = 6;
 const DAYS_PER_CONFIDENCE = 30;
 
 const FIELDS = [
+  "uid",
   "text",
+  "pinned",
+  "paths",
   "scope",
   "language",
   "project",
@@ -32,7 +35,11 @@ const FIELDS = [
   "reworded",
 ] as const;
 
-type Row = Omit<Memory, "evidence" | "reworded"> & { reworded: number };
+type Row = Omit<Memory, "evidence" | "reworded" | "pinned" | "paths"> & {
+  reworded: number;
+  pinned: number;
+  paths: string;
+};
 type EvidenceRow = Omit<Evidence, "reported"> & { reported: number };
 
 export type Draft = Placement & Pick<Memory, "text" | "status" | "source"> & Partial<Memory>;
@@ -42,6 +49,8 @@ export function selectMemories({ db }: Store, clauses: string, ...values: SqlVal
   const rows = db.all<Row>(`SELECT m.id, m.${FIELDS.join(", m.")} FROM memories m ${clauses}`, ...values);
   return rows.map((row) => ({
     ...row,
+    pinned: row.pinned === 1,
+    paths: JSON.parse(row.paths),
     reworded: row.reworded === 1,
     evidence: db
       .all<EvidenceRow>(
@@ -75,8 +84,9 @@ function scoreOf({ approved_at, said_at, times_repeated, confidence }: Memory): 
 }
 
 function valuesOf(memory: Memory): SqlValue[] {
-  const fields = FIELDS.map((field) => (field === "reworded" ? Number(memory.reworded) : memory[field]));
-  return [...fields, shelfOf(memory), scoreOf(memory)];
+  const { pinned, paths, reworded } = memory;
+  const row: Row = { ...memory, pinned: Number(pinned), paths: JSON.stringify(paths), reworded: Number(reworded) };
+  return [...FIELDS.map((field) => row[field]), scopeKey(memory), scoreOf(memory)];
 }
 
 const COLUMNS = `${FIELDS.join(", ")}, shelf, score`;
@@ -89,12 +99,19 @@ function indexText(store: Store, id: number, text: string): void {
     text,
     termTokens(text).join(" "),
   );
-  addMarks(store, wordingMarks(text), id);
+  addHashes(store, wordingHashes(text), id);
 }
 
+export function lastId({ db }: Store): number {
+  return db.get<{ seq: number }>("SELECT seq FROM sqlite_sequence WHERE name = 'memories'")?.seq ?? 0;
+}
+
+/** The draft's own id is kept if this store has not passed it. */
 export function insertMemory(store: Store, draft: Draft): Memory {
   const now = new Date().toISOString();
   const memory: Memory = {
+    pinned: false,
+    paths: [],
     confidence: 1,
     times_shown: 0,
     times_repeated: 0,
@@ -104,12 +121,13 @@ export function insertMemory(store: Store, draft: Draft): Memory {
     reworded: false,
     evidence: [],
     ...draft,
-    id: draft.id ?? 0,
+    id: Math.max(draft.id ?? 0, lastId(store) + 1),
+    uid: draft.uid ?? newUid(),
     text: ruleText(draft.text),
   };
   const { id } = store.db.run(
     `INSERT INTO memories (id, ${COLUMNS}) VALUES (?, ${PLACES})`,
-    freeId(store, memory),
+    memory.id,
     ...valuesOf(memory),
   );
   indexText(store, id, memory.text);

@@ -1,4 +1,10 @@
-/** Times are ISO 8601 in UTC. Ids are never used again, since guards refer to them. */
+import type { Database } from "../../../lib/sqlite.ts";
+import { derivedUid } from "./uid.ts";
+
+/**
+ * Times are ISO 8601 in UTC. An id is never used again. The column `shelf` holds a memory's `scopeKey`, the table
+ * `marks` its hashes, and `paths` a JSON array. `migrated` memories may have guards that name them by id alone.
+ */
 export const MIGRATIONS = [
   `CREATE TABLE memories (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -32,4 +38,25 @@ export const MIGRATIONS = [
   CREATE INDEX evidence_of ON evidence (memory);
   CREATE TABLE marks (mark TEXT NOT NULL, memory INTEGER NOT NULL, PRIMARY KEY (mark, memory)) WITHOUT ROWID;
   CREATE TABLE mined (transcript TEXT PRIMARY KEY, bookmark TEXT NOT NULL) WITHOUT ROWID;`,
+  `ALTER TABLE memories ADD COLUMN uid TEXT;
+  ALTER TABLE memories ADD COLUMN pinned INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE memories ADD COLUMN paths TEXT NOT NULL DEFAULT '[]';
+  ALTER TABLE memories ADD COLUMN migrated INTEGER NOT NULL DEFAULT 0;
+  CREATE UNIQUE INDEX by_uid ON memories (uid);`,
 ];
+
+export function finishMigration(db: Database, from: number): void {
+  if (from === 1) giveUids(db);
+}
+
+function giveUids(db: Database): void {
+  const given = new Set<string>();
+  const rows = db.all<{ id: number; text: string; shelf: string }>(
+    "SELECT id, text, shelf FROM memories ORDER BY status != 'approved', created_at, id",
+  );
+  for (const { id, text, shelf } of rows) {
+    const uid = derivedUid(text, shelf, (each) => given.has(each));
+    given.add(uid);
+    db.run("UPDATE memories SET uid = ?, migrated = 1 WHERE id = ?", uid, id);
+  }
+}

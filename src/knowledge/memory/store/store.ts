@@ -2,11 +2,9 @@ import { statOf } from "../../../lib/files.ts";
 import { type Database, IN_MEMORY, isBusy, withDatabase } from "../../../lib/sqlite.ts";
 import { identifyProject, type Project, rememberProject } from "../../../workspace/project-identity.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
-import { readGuardFile } from "../../guards/file.ts";
-import { type Guard, guardsFile } from "../../guards/guard.ts";
 import { EVERY_PROJECT, writePendingCounts } from "../pending-count.ts";
 import { shelvesHere } from "../shelves.ts";
-import { MIGRATIONS } from "./schema.ts";
+import { finishMigration, MIGRATIONS } from "./schema.ts";
 import { hasShown, recordDamage, takeShown } from "./side-files.ts";
 
 /** The open store, as seen from one project. */
@@ -14,10 +12,9 @@ export interface Store {
   db: Database;
   workspace: Workspace;
   project: Project;
-  /** The shelves whose memories hold here. */
+  /** The `scopeKey`s whose memories hold here. */
+  scopeKeys(): string[];
   shelves(): string[];
-  /** The personal guards, read once. */
-  personalGuards(): Guard[];
   /** Every change goes through this: one transaction, which also renews the totals that hooks read. */
   write<T>(work: () => T): T;
   /** The same store, as seen from another project. */
@@ -42,7 +39,7 @@ export function withStore<T>(workspace: Workspace, use: (store: Store) => T, { b
     writePendingCounts(home, {});
     takeShown(home);
   };
-  return withDatabase(path, { migrations: MIGRATIONS, busyMs, onSetAside }, (db) => {
+  return withDatabase(path, { migrations: MIGRATIONS, finishMigration, busyMs, onSetAside }, (db) => {
     const store = viewFrom(db, workspace, writerFor(db, workspace));
     if (home.readOnly) return undoing(db, () => use(store));
     foldShown(store);
@@ -95,21 +92,17 @@ function pendingCounts(db: Database): Record<string, number> {
 
 function viewFrom(db: Database, workspace: Workspace, write: Store["write"]): Store {
   const project = identifyProject(workspace);
-  let shelves: string[] | undefined;
-  let guards: Guard[] | undefined;
+  let scopeKeys: string[] | undefined;
   const store: Store = {
     db,
     workspace,
     project,
     write,
-    shelves() {
-      shelves ??= shelvesHere(workspace, project.keys);
-      return shelves;
+    scopeKeys() {
+      scopeKeys ??= shelvesHere(workspace, project.keys);
+      return scopeKeys;
     },
-    personalGuards() {
-      guards ??= readGuardFile(guardsFile(workspace, "personal"), "personal").guards;
-      return guards;
-    },
+    shelves: () => store.scopeKeys(),
     at: (other) => viewFrom(db, other, write),
   };
   if (!workspace.home.readOnly) followRemote(store);

@@ -1,5 +1,5 @@
 import { describeGuard, suggestGuard } from "../../../../knowledge/guards/offer.ts";
-import { forgetMemory } from "../../../../knowledge/memory/forget.ts";
+import type { Store } from "../../../../knowledge/memory/store/store.ts";
 import {
   addMemory,
   approveMemory,
@@ -7,8 +7,8 @@ import {
   editMemory,
   enforceMemory,
   rejectMemory,
-} from "../../../../knowledge/memory/review.ts";
-import type { Store } from "../../../../knowledge/memory/store/store.ts";
+} from "../../../../knowledge/rules/decisions.ts";
+import { forgetMemory } from "../../../../knowledge/rules/forget.ts";
 import { UserError } from "../../../../lib/errors.ts";
 import { action, JSON_FLAG } from "../../command.ts";
 import { report } from "../../output.ts";

@@ -1,8 +1,8 @@
 import { approveConfident, queueSayings } from "../../../../knowledge/memory/propose.ts";
 import { listMemories } from "../../../../knowledge/memory/queries.ts";
-import { reviewItem } from "../../../../knowledge/memory/review.ts";
 import { readSayings } from "../../../../knowledge/memory/sayings.ts";
 import { getMemory } from "../../../../knowledge/memory/store/rows.ts";
+import { reviewItem } from "../../../../knowledge/rules/decisions.ts";
 import { UserError } from "../../../../lib/errors.ts";
 import { plural } from "../../../../lib/text.ts";
 import { recentSessions } from "../../../../session/recent.ts";

@@ -1,7 +1,7 @@
 import { type Memory, STATUSES } from "../../../../knowledge/memory/memory.ts";
 import { readPendingCount } from "../../../../knowledge/memory/pending-count.ts";
 import { listMemories, memoryStats, searchMemories } from "../../../../knowledge/memory/queries.ts";
-import { reviewItem } from "../../../../knowledge/memory/review.ts";
+import { reviewItem } from "../../../../knowledge/rules/decisions.ts";
 import { UserError } from "../../../../lib/errors.ts";
 import { action, JSON_FLAG } from "../../command.ts";
 import { paint, report, table } from "../../output.ts";

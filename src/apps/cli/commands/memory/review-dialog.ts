@@ -2,6 +2,7 @@
 import { confirm, intro, isCancel, log, outro, select, selectKey, text } from "@clack/prompts";
 import { pastMatches } from "../../../../knowledge/guards/offer.ts";
 import { cleanText, type Evidence, ruleText, type Scope } from "../../../../knowledge/memory/memory.ts";
+import { findMemory } from "../../../../knowledge/memory/store/rows.ts";
 import {
   approveMemory,
   editMemory,
@@ -9,8 +10,7 @@ import {
   type ReviewItem,
   rejectMemory,
   reviewItem,
-} from "../../../../knowledge/memory/review.ts";
-import { findMemory } from "../../../../knowledge/memory/store/rows.ts";
+} from "../../../../knowledge/rules/decisions.ts";
 import { messageOf } from "../../../../lib/errors.ts";
 import { excerpt } from "../../../../lib/excerpt.ts";
 import { ago, plural } from "../../../../lib/text.ts";

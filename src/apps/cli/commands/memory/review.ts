@@ -1,8 +1,8 @@
 import type { Memory } from "../../../../knowledge/memory/memory.ts";
 import { listMemories } from "../../../../knowledge/memory/queries.ts";
-import { reviewQueue } from "../../../../knowledge/memory/review.ts";
 import { rewordProposals } from "../../../../knowledge/memory/reword.ts";
 import type { Store } from "../../../../knowledge/memory/store/store.ts";
+import { reviewQueue } from "../../../../knowledge/rules/decisions.ts";
 import { plural } from "../../../../lib/text.ts";
 import type { Runtime } from "../../../../session/session.ts";
 import { action, JSON_FLAG } from "../../command.ts";

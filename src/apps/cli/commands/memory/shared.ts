@@ -2,9 +2,9 @@
 
 import { type Memory, SCOPES } from "../../../../knowledge/memory/memory.ts";
 import { deliveryHere } from "../../../../knowledge/memory/queries.ts";
-import type { Decision } from "../../../../knowledge/memory/review.ts";
 import { takeDamageNotice } from "../../../../knowledge/memory/store/side-files.ts";
 import { type Store, withStore } from "../../../../knowledge/memory/store/store.ts";
+import type { Decision } from "../../../../knowledge/rules/decisions.ts";
 import { UserError } from "../../../../lib/errors.ts";
 import { plural } from "../../../../lib/text.ts";
 import type { Runtime } from "../../../../session/session.ts";

@@ -1,14 +1,14 @@
 /** The user's decisions about memories, apart from any interface. */
 import { UserError } from "../../lib/errors.ts";
 import { describeGuard, type GuardDraft, suggestGuard } from "../guards/offer.ts";
-import { addGuard, removeGuardsOfMemory } from "../guards/store.ts";
-import { type Memory, plainForm, ruleText, shelfOf } from "./memory.ts";
-import { place, type ScopeChoice } from "./placement.ts";
-import { listMemories } from "./queries.ts";
-import { conflictsOf } from "./related.ts";
-import { markedBy, textMark } from "./store/marks.ts";
-import { findMemory, getMemory, insertMemory, updateMemory } from "./store/rows.ts";
-import type { Store } from "./store/store.ts";
+import { addGuard } from "../guards/store.ts";
+import { type Memory, ruleText, scopeKey } from "../memory/memory.ts";
+import { place, type ScopeChoice } from "../memory/placement.ts";
+import { listMemories } from "../memory/queries.ts";
+import { conflictsOf, findTwin } from "../memory/related.ts";
+import { getMemory, insertMemory, updateMemory } from "../memory/store/rows.ts";
+import type { Store } from "../memory/store/store.ts";
+import { dropGuards } from "./linked-guards.ts";
 
 export interface ReviewItem extends Memory {
   /** The approved and pending memories that say the opposite. */
@@ -41,10 +41,6 @@ export function reviewQueue(store: Store, { all = false } = {}): ReviewItem[] {
   return pending.map((memory) => reviewItem(store, memory));
 }
 
-function dropGuards(store: Store, id: number): string[] {
-  return removeGuardsOfMemory(store.workspace, id).map((guard) => guard.id);
-}
-
 function approvedConflicts(store: Store, memory: Memory): Memory[] {
   return conflictsOf(store, memory).filter(({ status }) => status === "approved");
 }
@@ -61,7 +57,7 @@ export function approveMemory(store: Store, id: number, replace: Replace = "same
       memory,
       replaced,
       conflicts: opposed.filter((other) => !givesWay(other)),
-      removed_guards: replaced.flatMap((other) => dropGuards(store, other.id)),
+      removed_guards: replaced.flatMap((other) => dropGuards(store, other)),
     };
   });
 }
@@ -70,15 +66,8 @@ export function approveMemory(store: Store, id: number, replace: Replace = "same
 export function rejectMemory(store: Store, id: number): Decision {
   return store.write(() => {
     const memory = updateMemory(store, id, { status: "rejected" });
-    return { memory, replaced: [], conflicts: [], removed_guards: dropGuards(store, id) };
+    return { memory, replaced: [], conflicts: [], removed_guards: dropGuards(store, memory) };
   });
-}
-
-/** The stored memory with these very words, in the same place. */
-export function findTwin(store: Store, text: string, shelf: string): Memory | undefined {
-  return markedBy(store, [textMark(text)])
-    .flatMap((id) => findMemory(store, id) ?? [])
-    .find((memory) => shelfOf(memory) === shelf && plainForm(memory.text) === plainForm(text));
 }
 
 /** Stores a rule in the user's own words, approved. Adding it twice keeps one. */
@@ -86,7 +75,7 @@ export function addMemory(store: Store, text: string, choice: ScopeChoice = {}, 
   const rule = { text: ruleText(text), ...place(store, choice) };
   return store.write(() => {
     const { id } =
-      findTwin(store, rule.text, shelfOf(rule)) ?? insertMemory(store, { ...rule, status: "pending", source: "user" });
+      findTwin(store, rule.text, scopeKey(rule)) ?? insertMemory(store, { ...rule, status: "pending", source: "user" });
     updateMemory(store, id, { confidence: 1 });
     return approveMemory(store, id, replace);
   });
@@ -99,9 +88,9 @@ export function editMemory(store: Store, id: number, change: ScopeChoice & { tex
     const memory = updateMemory(store, id, { text: change.text, ...place(store, change, before) });
     const enforced = (each: Memory): string => {
       const draft = suggestGuard(each.text);
-      return `${shelfOf(each)} ${draft && describeGuard(draft)}`;
+      return `${scopeKey(each)} ${draft && describeGuard(draft)}`;
     };
-    const removed_guards = enforced(before) === enforced(memory) ? [] : dropGuards(store, id);
+    const removed_guards = enforced(before) === enforced(memory) ? [] : dropGuards(store, before);
     return { memory, replaced: [], conflicts: approvedConflicts(store, memory), removed_guards };
   });
 }
