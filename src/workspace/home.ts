@@ -21,6 +21,7 @@ const PLACES = {
   guards: "guards.toml",
   log: "tidemark.log",
   memories: "memory.db",
+  memoryCopies: "memory-copies",
   memoryDamage: "memory-damage.json",
   memoryPending: "memory-pending.json",
   memoryShown: "memory-shown.jsonl",
