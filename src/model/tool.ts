@@ -4,10 +4,30 @@ export interface Todo {
   status: string;
 }
 
+/** Text that a call puts into a file. */
+export interface TextEdit {
+  text: string;
+  /** What it takes the place of: empty for an addition, and undefined for all that the file holds. */
+  replaces?: string;
+}
+
+export type ShellSyntax = "posix" | "powershell";
+
+export interface ShellCall {
+  kind: "shell";
+  command: string;
+  /** Where it runs, if not in the event's `cwd`. */
+  folder?: string;
+  /** The default is `posix`. */
+  syntax?: ShellSyntax;
+  /** The call returns before the command ends. */
+  background?: boolean;
+}
+
 /** A tool call, in terms that hold on every agent. Paths may be relative to the event's `cwd`. */
 export type ToolCall =
-  | { kind: "shell"; command: string }
-  | { kind: "write"; paths: string[] }
+  | ShellCall
+  | { kind: "write"; paths: string[]; edits?: (TextEdit & { path: string })[] }
   | { kind: "read"; paths: string[] }
   | { kind: "todos"; todos: Todo[] }
   | { kind: "delegate"; description: string }

@@ -72,7 +72,8 @@ function addImpliedGitOptions({ options, operands }: Arguments, verb: string | u
     if (operand.isValue) continue;
     if (operand.word.startsWith("+")) options.push("--force");
     if (operand.word.startsWith(":")) options.push("--delete");
-    // `+HEAD:main` pushes to main.
-    operand.word = operand.word.slice(Math.max(operand.word.indexOf(":") + 1, operand.word.startsWith("+") ? 1 : 0));
+    // `+HEAD:refs/heads/main` pushes to main.
+    const { word } = operand;
+    operand.word = word.slice(Math.max(word.indexOf(":") + 1, word.startsWith("+") ? 1 : 0)).replace("refs/heads/", "");
   }
 }

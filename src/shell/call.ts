@@ -5,25 +5,44 @@ import { basename, dirname, join, resolve } from "node:path";
 import { canonicalPath, statOf } from "../lib/files.ts";
 import type { ToolCall } from "../model/tool.ts";
 import { type Arguments, readArguments } from "./arguments.ts";
-import { type Invocation, invocationsOf } from "./invocations.ts";
+import { type Invocation, stepsOf } from "./invocations.ts";
+import type { Mark } from "./parse.ts";
 import { type Write, writesOf } from "./writes.ts";
 
-export interface Call {
-  commands: (Invocation & { parsed: Arguments })[];
+/** The rest of a longer command line is not read. */
+export const MAX_COMMAND_LENGTH = 500_000;
+
+export interface Command extends Invocation {
+  parsed: Arguments;
   writes: Write[];
+}
+
+export interface Call {
+  commands: Command[];
+  /** The same commands, with the marks that join them. */
+  steps: (Command | Mark)[];
+  writes: Write[];
+  /** Where the call starts. */
   cwd: string;
   userHome: string;
 }
 
-export function readCall(tool: ToolCall, cwd: string, userHome: string): Call {
-  const call: Call = { commands: [], writes: [], cwd, userHome };
-  if (tool.kind === "write") call.writes = tool.paths.map((path) => ({ path: resolve(cwd, path), removes: false }));
-  if (tool.kind !== "shell") return call;
-  for (const invocation of invocationsOf(tool.command, { cwd, userHome })) {
-    const parsed = readArguments(invocation.program, invocation.args);
-    call.commands.push({ ...invocation, parsed });
-    for (const write of writesOf(invocation, parsed, userHome)) call.writes.push(write);
+export function readCall(tool: ToolCall, sessionCwd: string, userHome: string): Call {
+  const cwd = tool.kind === "shell" && tool.folder ? resolve(sessionCwd, tool.folder) : sessionCwd;
+  const call: Call = { commands: [], steps: [], writes: [], cwd, userHome };
+  if (tool.kind === "write") {
+    const edits = Map.groupBy(tool.edits ?? [], ({ path }) => path);
+    call.writes = tool.paths.map((path) => ({ path: resolve(cwd, path), removes: false, edits: edits.get(path) }));
   }
+  if (tool.kind !== "shell") return call;
+  call.steps = stepsOf(tool.command.slice(0, MAX_COMMAND_LENGTH), call, tool.syntax).map((step) => {
+    if (typeof step === "string") return step;
+    const parsed = readArguments(step.program, step.args);
+    const command = Object.assign(step, { parsed, writes: writesOf(step, parsed, userHome) });
+    call.commands.push(command);
+    for (const write of command.writes) call.writes.push(write);
+    return command;
+  });
   return call;
 }
 

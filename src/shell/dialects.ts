@@ -45,7 +45,7 @@ export function dialectOf(program: string, verb?: string): Dialect {
     case "npm":
       return {
         valued: "--prefix -C -w --workspace --registry --loglevel --tag --cache --userconfig --omit",
-        synonyms: `${INSTALLS} run-script=run t=test up=update upgrade=update x=exec info=view show=view -v=--version ${NODE_OPTIONS}`,
+        synonyms: `${INSTALLS} run-script=run t=test tst=test up=update upgrade=update x=exec info=view show=view -v=--version ${NODE_OPTIONS}`,
       };
     case "pnpm":
     case "yarn":
@@ -72,12 +72,20 @@ export function dialectOf(program: string, verb?: string): Dialect {
     case "sed":
       return { valued: "-e -f --expression --file", synonyms: "-i=--in-place -e=--expression -f=--file" };
     case "perl":
-      return { valued: "-e -E -M -I" };
+      return { valued: "-e -E -M -I", synonyms: "-E=-e" };
     case "cp":
     case "mv":
     case "ln":
     case "install":
       return { valued: "-t --target-directory -m -o -g -S", synonyms: "-t=--target-directory -f=--force" };
+    case "rsync":
+      return {
+        valued:
+          "-e -f -T -B -M --rsh --filter --exclude --include --exclude-from --include-from --files-from --chmod --chown " +
+          "--link-dest --compare-dest --copy-dest --backup-dir --suffix --temp-dir --partial-dir --log-file --rsync-path " +
+          "--bwlimit --timeout --port --max-size --min-size --max-delete --out-format --info --password-file",
+        synonyms: "-n=--dry-run",
+      };
     case "touch":
     case "truncate":
     case "mkdir":

@@ -1,6 +1,9 @@
 /** Everything that a command line would start, with wrappers such as `sudo` and `sh -c` seen through. */
 import { isAbsolute, join, resolve } from "node:path";
-import { isAssignment, parseShell, programName, type SimpleCommand, type Subshell } from "./parse.ts";
+import type { ShellSyntax } from "../model/tool.ts";
+import { afterOptions, launchedBy } from "./launchers.ts";
+import { type Mark, parseScript, programName, type SimpleCommand, type Subshell } from "./parse.ts";
+import { posixTwin } from "./powershell.ts";
 
 export interface Invocation {
   /** Empty for a bare redirection. */
@@ -8,12 +11,17 @@ export interface Invocation {
   args: string[];
   /** Targets of `>` and `>>`. */
   redirects: string[];
+  appends?: boolean;
+  /** The text on its standard input, where the line spells it out. */
+  input?: string;
   /** Undefined after a `cd` to somewhere that only the shell knows. */
   cwd: string | undefined;
   /** It only starts other commands, which are listed too. */
   wraps: boolean;
   /** Started by a project's runner, such as `npx` or `uv run`. */
   viaRunner: boolean;
+  /** The command that names files for it, through `find -exec` or `xargs`. */
+  listedBy?: Invocation;
 }
 
 export interface Place {
@@ -25,169 +33,103 @@ export interface Place {
 const MAX_WRAPPING = 16;
 const MAX_PATH_LENGTH = 4096;
 
-/** The options that take a value, and how many operands come before the command. */
-function wrapperSyntax(program: string): [options: string, operands: number] | undefined {
-  switch (program) {
-    case "sudo":
-    case "doas":
-      return ["-u -g -h -p -C -D -R -T -U --user --group --host --prompt --chdir", 0];
-    case "env":
-      return ["-u -C --unset --chdir", 0];
-    case "xargs":
-      return ["-I -n -P -L -d -E -s -a --max-args --max-procs --delimiter --arg-file", 0];
-    case "timeout":
-    case "gtimeout":
-      return ["-s -k --signal --kill-after", 1];
-    case "flock":
-      return ["-w -E --timeout", 1];
-    case "nice":
-    case "ionice":
-    case "watch":
-      return ["-n -c --adjustment --interval", 0];
-    case "stdbuf":
-    case "time":
-      return ["-i -o -e -f", 0];
-    case "exec":
-      return ["-a", 0];
-    case "command":
-    case "builtin":
-    case "nohup":
-    case "setsid":
-    case "busybox":
-    case "corepack":
-    case "caffeinate":
-      return ["", 0];
-    default:
-      return undefined;
-  }
-}
-
-const SHELLS = ["sh", "bash", "zsh", "dash", "ksh", "ash", "fish", "su", "pwsh", "powershell", "cmd"];
-const RUNNERS = ["npx", "bunx", "pnpx", "uvx"];
-const RUNNER_VERBS = ["uv run", "poetry run", "pipenv run", "bundle exec", "pnpm exec", "pnpm dlx", "npm exec"];
-const RUNNER_OPTIONS = "-p --package --with --from --python --project";
-
 /** Never throws, and expands nothing. */
 export function invocationsOf(line: string, place: Place): Invocation[] {
-  const found: Invocation[] = [];
-  readScript(line, { ...place, found, depth: 0, viaRunner: false });
+  return stepsOf(line, place).filter((step) => typeof step !== "string");
+}
+
+/** The same, with the marks that join them. What a wrapper starts stands in brackets with it. */
+export function stepsOf(line: string, place: Place, syntax: ShellSyntax = "posix"): (Invocation | Mark)[] {
+  const found: Walk["found"] = [];
+  readScript(line, { cwd: place.cwd, userHome: place.userHome, syntax, found, depth: 0, viaRunner: false });
   return found;
 }
 
+/** Git Bash's `/c/app` is `c:/app`, on Windows. */
+export function nativePath(word: string, platform: string = process.platform): string {
+  const path = word.includes("\\") ? word.replaceAll("\\", "/") : word;
+  return platform === "win32" ? path.replace(/^(?:\/cygdrive)?\/([a-z])(?:\/|$)/i, "$1:/") : path;
+}
+
 /** Undefined when the word depends on a variable, or on a folder that is not known. */
-export function resolveWord(word: string, { cwd, userHome }: Place): string | undefined {
+export function resolveWord(given: string, { cwd, userHome }: Place): string | undefined {
+  const word = nativePath(given);
   const slash = word.indexOf("/");
   const first = slash === -1 ? word : word.slice(0, slash);
   const variable = first.startsWith("$") ? first.replace("{", "").replace("}", "") : first;
-  if (variable === "~" || variable === "$HOME") return join(userHome, word.slice(first.length));
+  if (variable === "~" || variable === "$HOME" || variable === "$env:USERPROFILE")
+    return join(userHome, word.slice(first.length));
   if (variable === "$PWD") return cwd && join(cwd, word.slice(first.length));
   if (first.startsWith("$") || word.length + (cwd?.length ?? 0) > MAX_PATH_LENGTH) return undefined;
   return isAbsolute(word) ? resolve(word) : cwd && resolve(cwd, word);
 }
 
 interface Walk extends Place {
-  found: Invocation[];
+  syntax: ShellSyntax;
+  found: (Invocation | Mark)[];
   depth: number;
   viaRunner: boolean;
+  listedBy?: Invocation;
 }
 
 function readScript(script: string, walk: Walk): void {
   const folders = new Map<Subshell | undefined, string | undefined>([[undefined, walk.cwd]]);
-  let previous: SimpleCommand | undefined;
-  for (const command of parseShell(script)) {
+  let feeder: Invocation | undefined;
+  for (const command of parseScript(script, walk.syntax)) {
+    if (typeof command === "string") {
+      walk.found.push(command);
+      continue;
+    }
     let { subshell } = command;
     while (!folders.has(subshell)) subshell = subshell?.parent;
     const here = { ...walk, cwd: folders.get(subshell) };
-    readCommand(command.words, command.writes, command.input ?? pipedText(previous), here);
-    const [first, ...rest] = command.words;
+    const invocation = readCommand({ ...command, input: command.input ?? printedBy(feeder) }, here, feeder);
+    const [first, ...rest] = posixTwin(invocation, walk.syntax)?.words ?? command.words;
     if (first === "cd" || first === "pushd") {
       const target = rest.find((word) => word === "-" || !word.startsWith("-")) ?? "~";
       folders.set(command.subshell, target === "-" ? walk.cwd : resolveWord(target, here));
     } else if (first === "popd") folders.set(command.subshell, walk.cwd);
-    previous = command;
+    feeder = command.piped ? invocation : undefined;
   }
 }
 
-function pipedText(command: SimpleCommand | undefined): string | undefined {
-  if (!command?.piped) return undefined;
-  const [first, ...rest] = command.words;
-  if (first === "echo" || first === "printf") return rest.slice(afterOptions(rest, "")).join(" ");
-  return first === "cat" ? command.input : undefined;
+/** What a command prints, where its words tell. */
+export function printedBy(invocation: Invocation | undefined): string | undefined {
+  if (!invocation) return undefined;
+  const { program, args, input } = invocation;
+  if (program === "cat" || program === "tee") return input;
+  if (program !== "echo" && program !== "printf") return undefined;
+  return args.slice(afterOptions(args, "")).join(" ").replaceAll("\\n", "\n");
 }
 
-function readCommand(words: string[], redirects: string[], input: string | undefined, walk: Walk): void {
-  const program = programName(words[0] ?? "");
-  const args = words.slice(1);
-  const invocation: Invocation = { program, args, redirects, cwd: walk.cwd, wraps: false, viaRunner: walk.viaRunner };
-  walk.found.push(invocation);
-  if (walk.depth >= MAX_WRAPPING) return;
-  const inner = { ...walk, depth: walk.depth + 1 };
-  const script = scriptOf(program, args, input);
-  const wrapped = script === undefined ? wrappedBy(program, args) : undefined;
-  invocation.wraps = script !== undefined || wrapped !== undefined;
-  if (script !== undefined) readScript(script, inner);
-  else if (wrapped) readCommand(wrapped, [], input, inner);
-  else if (program === "find") for (const each of runByFind(args)) readCommand(each, [], undefined, inner);
-  else {
-    const run = runByRunner(program, args);
-    // `python -m pip` is pip by another name.
-    if (run?.[0]) readCommand(run, [], input, { ...inner, viaRunner: walk.viaRunner || run[0] !== "pip" });
+type Given = Pick<SimpleCommand, "words"> & Partial<SimpleCommand>;
+
+function readCommand({ words, writes = [], appends, input }: Given, walk: Walk, feeder?: Invocation): Invocation {
+  const { cwd, viaRunner, listedBy, found } = walk;
+  const [program, args] = [programName(words[0] ?? ""), words.slice(1)];
+  const invocation = { program, args, redirects: writes, appends, input, cwd, wraps: false, viaRunner, listedBy };
+  const launches = walk.depth < MAX_WRAPPING ? launchedBy(invocation, walk.syntax) : [];
+  if (launches.length === 0) {
+    found.push(invocation);
+    return invocation;
   }
-}
-
-function afterOptions(args: string[], valued: string): number {
-  let index = 0;
-  for (let word = args[0]; word?.startsWith("-"); word = args[index]) {
-    index += ` ${valued} `.includes(` ${word} `) ? 2 : 1;
-    if (word === "--") break;
+  found.push("(", invocation);
+  for (const launch of launches) {
+    invocation.wraps ||= !launch.viaRunner && !launch.hidesResult;
+    const inner: Walk = {
+      ...walk,
+      depth: walk.depth + 1,
+      syntax: launch.syntax ?? walk.syntax,
+      cwd: launch.folder === undefined ? cwd : resolveWord(launch.folder, walk),
+      viaRunner: viaRunner || launch.viaRunner === true,
+      listedBy: program === "find" ? invocation : program === "xargs" ? feeder : listedBy,
+    };
+    found.push("&&", launch.hidesResult ? "$(" : "(");
+    if (launch.words)
+      readCommand({ words: launch.words, input: launch.input ?? input, appends: launch.appends }, inner);
+    else readScript(launch.script ?? "", inner);
+    found.push(")");
   }
-  return index;
-}
-
-/** Text that this program would run as a command line. */
-function scriptOf(program: string, args: string[], input: string | undefined): string | undefined {
-  if (program === "eval") return args.join(" ");
-  if (program === "watch") return args.slice(afterOptions(args, "-n --interval")).join(" ");
-  if (program === "env" && args[0] === "-S") return args.slice(1).join(" ");
-  if (!SHELLS.includes(program)) return undefined;
-  if (program === "pwsh" || program === "powershell" || program === "cmd") {
-    const at = args.findIndex((word) => ["-c", "-command", "/c"].includes(word.toLowerCase()));
-    return at === -1 ? undefined : args.slice(at + 1).join(" ");
-  }
-  const end = program === "su" ? args.indexOf("-c") + 1 : afterOptions(args, "-o -O -eo -euo -euxo --rcfile");
-  const options = args.slice(0, end);
-  if (options.some((word) => word[0] === "-" && word[1] !== "-" && word.includes("c"))) return args[end];
-  return end >= args.length || options.includes("-s") ? input : undefined;
-}
-
-function wrappedBy(program: string, args: string[]): string[] | undefined {
-  const syntax = wrapperSyntax(program);
-  // `command -v npm` only looks the name up.
-  if (!syntax || (program === "command" && (args[0] === "-v" || args[0] === "-V"))) return undefined;
-  let start = afterOptions(args, syntax[0]) + syntax[1];
-  while (isAssignment(args[start] ?? "")) start++;
-  return start < args.length ? args.slice(start) : undefined;
-}
-
-function runByFind(args: string[]): string[][] {
-  const commands: string[][] = [];
-  let open: string[] | undefined;
-  for (const word of args) {
-    if (word === ";" || word === "+") open = undefined;
-    else if (open) open.push(word);
-    else if (word === "-exec" || word === "-execdir" || word === "-ok") {
-      open = [];
-      commands.push(open);
-    }
-  }
-  return commands;
-}
-
-function runByRunner(program: string, args: string[]): string[] | undefined {
-  if ((program.startsWith("python") || program === "py") && args[0] === "-m") return args.slice(1);
-  const rest = RUNNERS.includes(program) ? args : RUNNER_VERBS.includes(`${program} ${args[0]}`) && args.slice(1);
-  if (!rest) return undefined;
-  const [name = "", ...others] = rest.slice(afterOptions(rest, RUNNER_OPTIONS));
-  const version = name.lastIndexOf("@");
-  return [version > 0 ? name.slice(0, version) : name, ...others];
+  found.push(")");
+  return invocation;
 }

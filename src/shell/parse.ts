@@ -1,10 +1,14 @@
 /** Splits a command line into the simple commands that it would run. It reads structure and expands nothing. */
+import type { ShellSyntax } from "../model/tool.ts";
+import { isWindowsCommand } from "./powershell.ts";
 
 export interface SimpleCommand {
   /** Unquoted. Variable prefixes and keywords such as `then` are gone; a substitution leaves `$()` in its word. */
   words: string[];
   /** Targets of `>` and `>>`. */
   writes: string[];
+  /** One of them is `>>`. */
+  appends?: boolean;
   /** A here-document or here-string on its standard input. */
   input?: string;
   /** Its output goes into the next command. */
@@ -17,9 +21,15 @@ export interface Subshell {
   parent?: Subshell;
 }
 
+/**
+ * What stands between commands: an operator such as `&&` or `;`, a keyword, or a bracket. Any substitution opens with
+ * `$(`, and `:` is a statement that starts no program.
+ */
+export type Mark = string;
+
 const MAX_SHELL_NESTING = 32;
 
-const KEYWORDS = ["!", "{", "}", "if", "then", "else", "elif", "fi", "while", "until", "do", "done", "esac", "time"];
+const KEYWORDS = ["!", "{", "}", "if", "then", "else", "elif", "fi", "while", "until", "do", "done", "esac"];
 /** What follows these is a list of values, not a command. */
 const LIST_KEYWORDS = ["for", "select", "case"];
 const WORD_ENDS = " \t\r\n;&|()<>";
@@ -27,7 +37,10 @@ const WORD_ENDS = " \t\r\n;&|()<>";
 interface Scan {
   text: string;
   at: number;
-  commands: SimpleCommand[];
+  syntax: ShellSyntax;
+  tokens: (SimpleCommand | Mark)[];
+  /** The command that is being read. */
+  command?: SimpleCommand;
   subshell?: Subshell;
 }
 
@@ -39,15 +52,21 @@ interface HereDocument {
 
 /** In order of completion, so a substitution comes before the command that holds it. Never throws. */
 export function parseShell(text: string): SimpleCommand[] {
-  const scan: Scan = { text, at: 0, commands: [] };
+  return parseScript(text).filter((token) => typeof token !== "string");
+}
+
+/** The same commands, with the marks that join them. */
+export function parseScript(text: string, syntax: ShellSyntax = "posix"): (SimpleCommand | Mark)[] {
+  const scan: Scan = { text, at: 0, syntax, tokens: [] };
   readList(scan, 0, false);
-  return scan.commands;
+  return scan.tokens;
 }
 
 /** `/usr/bin/npm` and `npm.cmd` are `npm`. */
 export function programName(word: string): string {
   const name = word.slice(Math.max(word.lastIndexOf("/"), word.lastIndexOf("\\")) + 1);
-  return name.endsWith(".exe") || name.endsWith(".cmd") ? name.slice(0, -4) : name;
+  const isWindows = name.at(-4) === "." && [".exe", ".cmd"].includes(name.slice(-4).toLowerCase());
+  return isWindows ? name.slice(0, -4).toLowerCase() : name;
 }
 
 export function isAssignment(word: string): boolean {
@@ -55,52 +74,64 @@ export function isAssignment(word: string): boolean {
 }
 
 function readList(scan: Scan, depth: number, inParentheses: boolean): void {
-  const { text } = scan;
+  const { text, tokens } = scan;
+  const isPowerShell = scan.syntax === "powershell";
   let command: SimpleCommand = { words: [], writes: [] };
   let documents: HereDocument[] = [];
   let openCases = 0;
-  const finish = (): void => {
+  let assigns = false;
+  const finish = (mark?: Mark): void => {
     const [first] = command.words;
     if (scan.subshell) command.subshell = scan.subshell;
     // In `[[ a > b ]]` the sign compares.
     if (first === "[[") command.writes = [];
-    if (first === undefined ? command.writes.length > 0 : !LIST_KEYWORDS.includes(first)) scan.commands.push(command);
-    command = { words: [], writes: [] };
+    if (first !== undefined) tokens.push(LIST_KEYWORDS.includes(first) ? first : command);
+    else if (command.writes.length > 0) tokens.push(command);
+    else if (assigns) tokens.push(":");
+    if (mark && mark !== tokens.at(-1)) tokens.push(mark);
+    [command, assigns] = [{ words: [], writes: [] }, false];
   };
 
   while (scan.at < text.length) {
     const char = text.charAt(scan.at);
     const next = text.charAt(scan.at + 1);
+    scan.command = command;
     if (char === " " || char === "\t" || char === "\r") scan.at++;
-    else if (char === "\\" && next === "\n") scan.at += 2;
+    else if ((next === "\n" || next === "\r") && isEscape(scan, char)) skipTo(scan, "\n", true);
     else if (char === "#") skipTo(scan, "\n");
     else if (char === "\n") {
       scan.at++;
-      finish();
+      finish(";");
       for (const document of documents) readHereDocument(scan, document, depth);
       documents = [];
     } else if ((char === "<" || char === ">") && next === "(") {
       scan.at += 2;
-      descend(scan, depth);
+      descend(scan, depth, "$(");
     } else if (char === "<" || char === ">" || (char === "&" && next === ">")) {
       readRedirection(scan, command, documents, depth);
     } else if (char === "(" && next === "(" && isArithmetic(scan)) {
       skipTo(scan, "))", true);
+      assigns = true;
     } else if (char === "(") {
       scan.at++;
       // `name()` defines a function and runs nothing.
       if (next === ")") command.words = [];
       finish();
-      descend(scan, depth);
+      descend(scan, depth, "(");
     } else if (char === ")") {
       scan.at++;
       if (openCases > 0) command.words = [];
       else if (inParentheses) break;
       finish();
     } else if (char === ";" || char === "&" || char === "|") {
-      scan.at += next === char ? 2 : 1;
-      if (char === "|" && next !== "|") command.piped = true;
-      finish();
+      const operator = next === char && char !== ";" ? char + next : char;
+      scan.at += operator === "|" && next === "&" ? 2 : operator.length;
+      if (operator === "|") command.piped = true;
+      // PowerShell's `& program` only calls it.
+      if (!(isPowerShell && operator === "&" && command.words.length === 0)) finish(operator);
+    } else if (isPowerShell && (char === "{" || char === "}")) {
+      scan.at++;
+      finish(";");
     } else {
       const start = scan.at;
       const word = readWord(scan, depth);
@@ -109,22 +140,33 @@ function readList(scan: Scan, depth: number, inParentheses: boolean): void {
       const redirects = text[scan.at] === ">" || text[scan.at] === "<";
       if (leads && raw === "case") openCases++;
       if (leads && raw === "esac") openCases--;
+      assigns ||= leads && isAssignment(raw);
       if (leads && isAssignment(raw) && text[scan.at] === "(") skipTo(scan, ")", true);
       else if (redirects && raw.length === 1 && raw >= "0" && raw <= "9") continue;
       else if (raw === "{" && command.words[0] === "function") command.words = [];
+      else if (isPowerShell && raw === "=" && command.words.length === 1) command.words = [];
       else if (leads && raw === "-p" && text.endsWith("time ", start)) continue;
-      else if (!leads || !(KEYWORDS.includes(raw) || isAssignment(raw))) command.words.push(word);
+      else if (leads && KEYWORDS.includes(raw)) tokens.push(raw);
+      else if (!leads || !(raw === "time" || isAssignment(raw))) command.words.push(word);
     }
   }
   finish();
 }
 
-function descend(scan: Scan, depth: number): void {
+/** A backslash in a Windows command is part of a path. */
+function isEscape({ syntax, command }: Scan, char: string): boolean {
+  if (syntax === "powershell") return char === "`";
+  return char === "\\" && !isWindowsCommand(command?.words[0] ?? "");
+}
+
+function descend(scan: Scan, depth: number, opener: Mark): void {
   if (depth >= MAX_SHELL_NESTING) return;
-  const parent = scan.subshell;
+  const { subshell: parent, command } = scan;
   scan.subshell = { parent };
+  scan.tokens.push(opener);
   readList(scan, depth + 1, true);
-  scan.subshell = parent;
+  scan.tokens.push(")");
+  [scan.subshell, scan.command] = [parent, command];
 }
 
 /** `((n > 1))`, as against the nested subshells of `((a) && b)`. */
@@ -149,6 +191,7 @@ function readRedirection(scan: Scan, command: SimpleCommand, documents: HereDocu
   const start = scan.at;
   const target = readWord(scan, depth);
   if (target === "") return;
+  if (operator.endsWith(">>")) command.appends = true;
   if (operator === "<<<") command.input = target;
   else if (operator.startsWith("<<"))
     documents.push({ command, delimiter: target, expands: scan.at - start === target.length });
@@ -173,10 +216,16 @@ function readWord(scan: Scan, depth: number): string {
     if (char === "'") word += skipTo(scan, "'", true);
     else if (char === '"') word += readQuoted(scan, depth, '"');
     else if (char === "$" && scan.text[scan.at] === "'") word += readEscapedString(scan);
-    else if (char === "\\") word += scan.text.charAt(scan.at++).replace("\n", "");
+    else if (char === "@" && opensHereString(scan)) word += skipTo(scan, `\n${scan.text[scan.at++]}@`, true);
+    else if (isEscape(scan, char)) word += scan.text.charAt(scan.at++).replace("\n", "");
     else word += readExpansion(scan, char, depth);
   }
   return word;
+}
+
+/** PowerShell's `@'` at the end of a line. */
+function opensHereString({ syntax, text, at }: Scan): boolean {
+  return syntax === "powershell" && /^["']\r?\n/.test(text.slice(at, at + 3));
 }
 
 /** `$'it\'s'`, from its opening quote. */
@@ -195,7 +244,7 @@ function readQuoted(scan: Scan, depth: number, closer: string): string {
   while (scan.at < scan.text.length) {
     const char = scan.text.charAt(scan.at++);
     if (char === closer) break;
-    const escapes = char === "\\" && '"\\$`\n'.includes(scan.text.charAt(scan.at));
+    const escapes = isEscape(scan, char) && '"\\$`\n'.includes(scan.text.charAt(scan.at));
     text += escapes ? scan.text.charAt(scan.at++) : readExpansion(scan, char, depth);
   }
   return text;
@@ -203,16 +252,14 @@ function readQuoted(scan: Scan, depth: number, closer: string): string {
 
 /** Follows a command substitution that starts at `char`; any other character stands for itself. */
 function readExpansion(scan: Scan, char: string, depth: number): string {
-  if (char === "`") {
-    const text = skipTo(scan, "`", true);
-    const inner: Scan = { text, at: 0, commands: scan.commands, subshell: { parent: scan.subshell } };
-    if (depth < MAX_SHELL_NESTING) readList(inner, depth + 1, false);
+  if (char === "`" && scan.syntax === "posix") {
+    descend({ ...scan, text: skipTo(scan, "`", true), at: 0 }, depth, "$(");
     return "$()";
   }
   if (char !== "$" || scan.text[scan.at] !== "(") return char;
   scan.at++;
   if (scan.text[scan.at] === "(") skipTo(scan, "))", true);
-  else descend(scan, depth);
+  else descend(scan, depth, "$(");
   return "$()";
 }
 

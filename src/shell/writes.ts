@@ -1,87 +1,156 @@
 /** The files that a command would change, as far as its words tell. */
 import { basename, join } from "node:path";
 import { statOf } from "../lib/files.ts";
-import { expandBraces } from "../lib/glob.ts";
+import { expandBraces, matchesGlob } from "../lib/glob.ts";
+import type { TextEdit } from "../model/tool.ts";
 import type { Arguments } from "./arguments.ts";
-import { type Invocation, resolveWord } from "./invocations.ts";
+import { listed } from "./dialects.ts";
+import { type Search, searchOf } from "./find.ts";
+import { type Invocation, printedBy, resolveWord } from "./invocations.ts";
+import { editsByScript } from "./sed.ts";
 
 export interface Write {
-  /** Absolute. */
+  /** Absolute. It may hold the shell's wildcards. */
   path: string;
   /** It is removed or moved, with all that lies below it. */
   removes: boolean;
+  /** All that lies below it is changed too. */
+  recursive?: boolean;
+  /** No file's content changes: a new folder, or new permissions. */
+  keepsContent?: boolean;
+  /** Only some files below it are written: one for each that this search finds, there or in a folder that is copied. */
+  search?: Search;
+  edits?: TextEdit[];
 }
+
+const FORMATTERS = "prettier eslint biome stylelint oxlint ruff rubocop clang-format gofmt goimports gofumpt shfmt";
 
 export function writesOf(invocation: Invocation, parsed: Arguments, userHome: string): Write[] {
   const { program, options, operands } = parsed;
   const writes: Write[] = [];
+  const has = (names: string): boolean => options.some((option) => listed(names, option));
   const valuesOf = (option: string): string[] => operands.flatMap(({ word, after }) => (after === option ? word : []));
   let { cwd } = invocation;
-  const add = (words: string[], removes = false): void => {
+  const pathOf = (word: string): string | undefined => (word === "" ? undefined : resolveWord(word, { cwd, userHome }));
+  const add = (words: string[], how: Partial<Write> = {}): void => {
     for (const word of words.flatMap(expandBraces)) {
-      const path = word === "" || word === "{}" ? undefined : resolveWord(word, { cwd, userHome });
-      if (path && !path.startsWith("/dev/")) writes.push({ path, removes });
+      const path = word === "{}" ? undefined : pathOf(word);
+      if (path && !path.startsWith("/dev/")) writes.push({ path, removes: false, ...how });
     }
   };
-  add(invocation.redirects);
+  const addFound = (lister: Invocation | undefined, how: Partial<Write> = {}): void => {
+    for (const search of searchOf(lister, userHome))
+      writes.push({ path: search.folder, removes: false, ...how, search });
+  };
+  /** For a command that changes every file that it is given. */
+  const addGiven = (words: string[], how?: Partial<Write>): void => {
+    add(words, how);
+    if (words.length === 0 || words.includes("{}")) addFound(invocation.listedBy, how);
+  };
+  const printing = (appends: boolean | undefined): Partial<Write> => {
+    const text = printedBy(invocation);
+    return text === undefined ? {} : { edits: [{ text, replaces: appends ? "" : undefined }] };
+  };
+  if (invocation.redirects.length > 0) add(invocation.redirects, printing(invocation.appends));
+  if (invocation.wraps) return writes;
   const files = operands.flatMap(({ word, isValue }) => (isValue ? [] : word));
+
   const transfer = (sources: string[], moves: boolean): void => {
     const target = valuesOf("--target-directory")[0] ?? sources.pop() ?? "";
-    const isFolder = target.endsWith("/") || statOf(resolveWord(target, { cwd, userHome }) ?? "")?.isDirectory();
-    add(isFolder ? sources.map((source) => join(target, basename(source))) : [target]);
-    if (moves) add(sources, true);
+    const isRsync = program === "rsync";
+    if (isRsync && /^[^/]{2,}:/.test(target)) return;
+    const intoFolder = isRsync || target.endsWith("/") || statOf(pathOf(target) ?? "")?.isDirectory();
+    const excluded = isRsync ? valuesOf("--exclude") : [];
+    for (const source of sources) {
+      const folder = pathOf(source);
+      const isFolder = program !== "ln" && folder !== undefined && statOf(folder)?.isDirectory() === true;
+      const isContents = source.endsWith("/.") || (isRsync && source.endsWith("/"));
+      const name = isContents || !intoFolder ? "" : basename(source);
+      const finds = (path: string): boolean => !excluded.some((glob) => matchesGlob(glob, join(name, path)));
+      add([join(target, name)], isFolder ? { search: { folder, finds, enters: finds } } : {});
+    }
+    if (moves) addGiven(sources, { removes: true });
   };
 
   switch (program) {
     case "rm":
-      add(files, true);
+      addGiven(files, { removes: true });
       break;
     case "tee":
+    case "sponge":
+      add(files, printing(invocation.appends || has("-a --append")));
+      break;
     case "touch":
     case "truncate":
-    case "mkdir":
-    case "rmdir":
     case "unlink":
     case "shred":
-    case "sponge":
-      add(files);
+    case "dos2unix":
+      addGiven(files);
+      break;
+    case "mkdir":
+    case "rmdir":
+      add(files, { keepsContent: true });
       break;
     case "chmod":
     case "chown":
+    case "chgrp":
+      // The mode in `chmod -w a` looks like an option.
+      addGiven(files.slice(has("-w -x -r") ? 0 : 1), { keepsContent: true, recursive: has("--recursive -R") });
+      break;
     case "patch":
-      add(program === "patch" ? files.slice(0, 1) : files.slice(1));
+      if (!has("--dry-run")) add([...files.slice(0, 1), ...filesInDiff(invocation.input)]);
       break;
     case "cp":
     case "ln":
     case "install":
     case "rsync":
     case "mv":
-      transfer(files, program === "mv");
+      if (!has("--dry-run")) transfer(files, program === "mv");
       break;
     case "sed":
+    case "gsed":
+    case "perl": {
+      if (!has("--in-place -i")) break;
       // BSD's `-i ''` leaves an empty word before the script.
-      if (options.includes("--in-place"))
-        add(files.filter(Boolean).slice(options.includes("--expression") || options.includes("--file") ? 0 : 1));
+      const words = files.filter(Boolean);
+      const scripts = has("--expression --file -e")
+        ? [...valuesOf("--expression"), ...valuesOf("-e")]
+        : words.splice(0, 1);
+      addGiven(words, { edits: scripts.flatMap(editsByScript) });
       break;
-    case "perl":
-      if (options.includes("-i")) add(files);
-      break;
+    }
     case "dd":
       add(files.flatMap((word) => (word.startsWith("of=") ? word.slice("of=".length) : [])));
       break;
     case "curl":
     case "wget":
     case "sort":
-      add(valuesOf(program === "curl" ? "--output" : program === "wget" ? "-O" : "-o"));
+      add(valuesOf(program === "curl" ? "--output" : program === "wget" ? "-O" : "-o").filter((word) => word !== "-"));
+      break;
+    case "tar":
+      if (has("-x --extract") || /^[a-z]*x[a-z]*$/.test(files[0] ?? ""))
+        add([...valuesOf("-C"), ...valuesOf("--directory")]);
+      break;
+    case "unzip":
+      add(valuesOf("-d"));
       break;
     case "find":
-      if (options.includes("-delete")) add(operands.flatMap(({ word, after }) => (after ? [] : word)));
+      if (has("-delete")) addFound(invocation);
       break;
     case "git":
-      for (const folder of valuesOf("-C")) cwd = resolveWord(folder, { cwd, userHome });
-      if (files[0] === "rm" && !options.includes("--cached")) add(files.slice(1), true);
+      for (const folder of valuesOf("-C")) cwd = pathOf(folder);
+      if (files[0] === "rm" && !has("--cached -n --dry-run")) addGiven(files.slice(1), { removes: true });
       if (files[0] === "mv") transfer(files.slice(1), true);
+      if (files[0] === "apply" && !has("--check --stat --cached")) add(filesInDiff(invocation.input));
       break;
+    default:
+      // Only a file that is named counts: in a folder, a formatter follows its own list of what to leave alone.
+      if (listed(FORMATTERS, program) && has("--write --fix -w -i"))
+        add(files.filter((word) => statOf(pathOf(word) ?? "")?.isFile()));
   }
   return writes;
+}
+
+function filesInDiff(diff = ""): string[] {
+  return [...diff.matchAll(/^\+\+\+ (?:b\/)?([^\t\r\n]+)/gm)].map(([, path = ""]) => path);
 }

@@ -1,6 +1,7 @@
-import { asString, type Json } from "../../lib/json.ts";
+import { asArray, asObject, asString, type Json } from "../../lib/json.ts";
 import type { ToolCall } from "../../model/tool.ts";
 import { todosFrom } from "../shared/payload.ts";
+import { writeCall } from "../shared/tools.ts";
 
 const OWN_TOOL_PREFIXES = ["mcp__tidemark__", "mcp__plugin_tidemark_tidemark__"];
 
@@ -10,12 +11,27 @@ export function toolCall(name: string, input: Json): ToolCall {
   switch (name) {
     case "Bash":
     case "PowerShell":
-      return { kind: "shell", command: asString(input.command) ?? "" };
+    case "Monitor":
+      return {
+        kind: "shell",
+        command: asString(input.command) ?? "",
+        syntax: name === "PowerShell" ? "powershell" : undefined,
+        background: name === "Monitor" || input.run_in_background === true || undefined,
+      };
     case "Write":
+      return writeCall(path, [{ text: input.content }]);
     case "Edit":
     case "MultiEdit":
+      return writeCall(
+        path,
+        [input, ...asArray(input.edits).map(asObject)].map((edit) => ({
+          text: edit.new_string,
+          replaces: edit.old_string,
+        })),
+      );
     case "NotebookEdit":
-      return { kind: "write", paths };
+      // The call does not say what the cell held, so only a new cell is known to add its text.
+      return writeCall(path, input.edit_mode === "insert" ? [{ text: input.new_source, replaces: "" }] : []);
     case "Read":
     case "Grep":
     case "Glob":

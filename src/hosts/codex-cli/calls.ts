@@ -6,10 +6,11 @@
 import { asArray, asObject, asString, type Json, parseObject } from "../../lib/json.ts";
 import type { ToolCall } from "../../model/tool.ts";
 import type { Entry } from "../../model/transcript.ts";
+import { patchCall } from "../shared/patch.ts";
 import { scalarText, textOf } from "../shared/payload.ts";
 import { type CommandResult, exitCodeOf, outcomeOf } from "./outputs.ts";
 import { scriptCalls } from "./script.ts";
-import { commandText, patchCall, toolCall } from "./tools.ts";
+import { commandText, toolCall } from "./tools.ts";
 
 const MAX_OPEN = 50;
 const MAX_CLOSED = 4;

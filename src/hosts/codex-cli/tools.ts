@@ -1,9 +1,9 @@
-import { resolve } from "node:path";
 import { asString, type Json } from "../../lib/json.ts";
 import type { ToolCall } from "../../model/tool.ts";
 import { singleQuoted } from "../../shell/parse.ts";
-import { patchPaths } from "../shared/patch.ts";
+import { patchCall } from "../shared/patch.ts";
 import { scalarText, todosFrom } from "../shared/payload.ts";
+import { platformSyntax } from "../shared/tools.ts";
 
 const OWN_TOOL_PREFIX = "mcp__tidemark__";
 const SCRIPT_FLAGS = ["-c", "-lc", "-Command", "/c"];
@@ -17,12 +17,6 @@ export function commandText(command: unknown): string {
   return words.map((word) => (/^[\w./:=@,+-]+$/.test(word) ? word : singleQuoted(word))).join(" ");
 }
 
-/** `folder` is what the patch's paths are relative to, where that is not the session's folder. */
-export function patchCall(patch: string, folder?: string): ToolCall {
-  const paths = patchPaths(patch);
-  return { kind: "write", paths: folder?.startsWith("/") ? paths.map((path) => resolve(folder, path)) : paths };
-}
-
 /** Knows a tool by the name that hooks give it, and by those that rollouts have given it. */
 export function toolCall(name: string, input: Json, folder?: string): ToolCall {
   switch (name) {
@@ -31,7 +25,12 @@ export function toolCall(name: string, input: Json, folder?: string): ToolCall {
     case "shell_command":
     case "exec_command":
     case "container.exec":
-      return { kind: "shell", command: commandText(input.command ?? input.cmd) };
+      return {
+        kind: "shell",
+        command: commandText(input.command ?? input.cmd),
+        folder: asString(input.workdir) ?? folder,
+        syntax: platformSyntax(),
+      };
     case "apply_patch":
       return patchCall(asString(input.command ?? input.input) ?? "", folder);
     case "update_plan":

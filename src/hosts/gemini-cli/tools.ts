@@ -1,6 +1,7 @@
 import { asArray, asString, type Json } from "../../lib/json.ts";
 import type { ToolCall } from "../../model/tool.ts";
 import { scalarText, todosFrom } from "../shared/payload.ts";
+import { platformSyntax, writeCall } from "../shared/tools.ts";
 
 const OWN_TOOL_PREFIX = "mcp_tidemark_";
 
@@ -9,10 +10,17 @@ export function toolCall(name: string, input: Json): ToolCall {
   const paths = path ? [path] : [];
   switch (name) {
     case "run_shell_command":
-      return { kind: "shell", command: asString(input.command) ?? "" };
+      return {
+        kind: "shell",
+        command: asString(input.command) ?? "",
+        folder: asString(input.dir_path ?? input.directory),
+        syntax: platformSyntax(),
+        background: input.is_background === true || undefined,
+      };
     case "write_file":
+      return writeCall(path, [{ text: input.content }]);
     case "replace":
-      return { kind: "write", paths };
+      return writeCall(path, [{ text: input.new_string, replaces: input.old_string }]);
     case "read_file":
     case "list_directory":
     case "glob":

@@ -1,7 +1,8 @@
 import { asString, type Json } from "../../lib/json.ts";
 import type { ToolCall } from "../../model/tool.ts";
-import { patchPaths } from "../shared/patch.ts";
+import { patchCall } from "../shared/patch.ts";
 import { todosFrom } from "../shared/payload.ts";
+import { writeCall } from "../shared/tools.ts";
 
 const OWN_TOOL_PREFIX = "tidemark_";
 
@@ -12,10 +13,11 @@ export function toolCall(name: string, input: Json): ToolCall {
     case "bash":
       return { kind: "shell", command: asString(input.command) ?? "" };
     case "write":
+      return writeCall(path, [{ text: input.content }]);
     case "edit":
-      return { kind: "write", paths };
+      return writeCall(path, [{ text: input.newString, replaces: input.oldString }]);
     case "apply_patch":
-      return { kind: "write", paths: patchPaths(asString(input.patchText) ?? "") };
+      return patchCall(asString(input.patchText) ?? "");
     case "read":
     case "grep":
     case "glob":
