@@ -20,6 +20,8 @@ export interface Invocation {
   wraps: boolean;
   /** Started by a project's runner, such as `npx` or `uv run`. */
   viaRunner: boolean;
+  /** The command as it was typed: `sudo npx jest` is three invocations with one source. */
+  source: SimpleCommand;
   /** The command that names files for it, through `find -exec` or `xargs`. */
   listedBy?: Invocation;
 }
@@ -83,7 +85,7 @@ function readScript(script: string, walk: Walk): void {
     let { subshell } = command;
     while (!folders.has(subshell)) subshell = subshell?.parent;
     const here = { ...walk, cwd: folders.get(subshell) };
-    const invocation = readCommand({ ...command, input: command.input ?? printedBy(feeder) }, here, feeder);
+    const invocation = readCommand({ ...command, input: command.input ?? printedBy(feeder) }, command, here, feeder);
     const [first, ...rest] = posixTwin(invocation, walk.syntax)?.words ?? command.words;
     if (first === "cd" || first === "pushd") {
       const target = rest.find((word) => word === "-" || !word.startsWith("-")) ?? "~";
@@ -104,10 +106,26 @@ export function printedBy(invocation: Invocation | undefined): string | undefine
 
 type Given = Pick<SimpleCommand, "words"> & Partial<SimpleCommand>;
 
-function readCommand({ words, writes = [], appends, input }: Given, walk: Walk, feeder?: Invocation): Invocation {
+function readCommand(
+  { words, writes = [], appends, input }: Given,
+  source: SimpleCommand,
+  walk: Walk,
+  feeder?: Invocation,
+): Invocation {
   const { cwd, viaRunner, listedBy, found } = walk;
   const [program, args] = [programName(words[0] ?? ""), words.slice(1)];
-  const invocation = { program, args, redirects: writes, appends, input, cwd, wraps: false, viaRunner, listedBy };
+  const invocation = {
+    program,
+    args,
+    redirects: writes,
+    appends,
+    input,
+    cwd,
+    wraps: false,
+    viaRunner,
+    source,
+    listedBy,
+  };
   const launches = walk.depth < MAX_WRAPPING ? launchedBy(invocation, walk.syntax) : [];
   if (launches.length === 0) {
     found.push(invocation);
@@ -126,7 +144,7 @@ function readCommand({ words, writes = [], appends, input }: Given, walk: Walk, 
     };
     found.push("&&", launch.hidesResult ? "$(" : "(");
     if (launch.words)
-      readCommand({ words: launch.words, input: launch.input ?? input, appends: launch.appends }, inner);
+      readCommand({ words: launch.words, input: launch.input ?? input, appends: launch.appends }, source, inner);
     else readScript(launch.script ?? "", inner);
     found.push(")");
   }

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, statSync, symlinkSync, utimesSync } from "node:f
 import { join } from "node:path";
 import { HOSTS } from "../../src/hosts/registry.ts";
 import { pastMatches, suggestGuard } from "../../src/knowledge/guards/offer.ts";
-import { addGuard, editGuard, listGuards, removeGuardsOfMemory } from "../../src/knowledge/guards/store.ts";
+import { addGuard, editGuard, listGuards, removeGuard } from "../../src/knowledge/guards/store.ts";
 import { openWorkspace } from "../../src/workspace/workspace.ts";
 import { claudeSession } from "../support/claude.ts";
 import { block, DIST, sandbox, tokens } from "../support/sandbox.ts";
@@ -145,7 +145,7 @@ describe("editing guards.toml", () => {
     const draft = suggestGuard("Never force-push");
     expect(addGuard(workspace, draft, { memory: 7 })).toEqual(addGuard(workspace, draft, { memory: 7 }));
     editGuard(workspace, "a", { reason: "Changed.", action: "warn", commands: ["a", "z"] });
-    expect(removeGuardsOfMemory(workspace, 7).map(({ id }) => id)).toEqual(["b", "git-push-force"]);
+    for (const id of ["b", "git-push-force"]) expect(removeGuard(workspace, id).memory).toBe(7);
     expect(listGuards(workspace)).toMatchObject([{ id: "a", action: "warn", commands: ["a", "z"] }, { id: "c" }]);
     const saved = box.read(personal(box));
     for (const piece of ["# Mine\r\n", "# About a\r\n", "# About c\r\n[[guard]]", "# for now"])

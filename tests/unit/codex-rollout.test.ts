@@ -2,7 +2,7 @@ import { describe, expect, test } from "bun:test";
 import fc from "fast-check";
 import { scriptCalls } from "../../src/hosts/codex-cli/script.ts";
 import { commandText } from "../../src/hosts/codex-cli/tools.ts";
-import { patchPaths } from "../../src/hosts/shared/patch.ts";
+import { patchCall } from "../../src/hosts/shared/patch.ts";
 import { readRecords } from "../support/records.ts";
 
 const line = (type, payload) => ({ timestamp: "2026-01-01T00:00:00.000Z", type, payload });
@@ -160,7 +160,7 @@ test("a patch names each file that it touches, and none that it quotes", () => {
     " *** Delete File: context.ts",
     "*** Delete File: gone.ts",
   );
-  expect(patchPaths(text)).toEqual(["a b.ts", "old.ts", "new.ts", "gone.ts"]);
+  expect(patchCall(text).paths).toEqual(["a b.ts", "old.ts", "new.ts", "gone.ts"]);
 });
 
 test("a script's literal comes back as written, and no script throws", () => {

@@ -4,13 +4,12 @@ import { dirname } from "node:path";
 import { openForEdit, requireInside } from "../../lib/edit-file.ts";
 import { messageOf, UserError } from "../../lib/errors.ts";
 import { MAX_TEXT_BYTES } from "../../lib/files.ts";
-import type { Json } from "../../lib/json.ts";
 import { redact } from "../../lib/redact.ts";
 import { nearest } from "../../lib/text.ts";
 import { parseToml } from "../../lib/toml.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { builtInGuard } from "./built-in.ts";
-import { type GuardFile, guardFrom, nameFor, parseGuards, readGuardFile } from "./file.ts";
+import { type GuardFile, guardFrom, nameFor, parseGuards, readGuardFile, tableOf } from "./file.ts";
 import { GUARDS_VERSION, type Guard, type GuardDraft, type GuardScope, guardScopes, guardsFile } from "./guard.ts";
 import { patchGuard } from "./patch.ts";
 import { clearTally, type Tally, tallyOf } from "./tally.ts";
@@ -22,6 +21,8 @@ export interface ListedGuard extends Guard, Tally {
 
 export interface AddOptions {
   memory?: number;
+  memory_uid?: string;
+  enabled?: boolean;
   /** One of `projectKeys`: the guard then holds in that project alone. */
   project?: string;
   /** The default is `personal`. */
@@ -29,7 +30,10 @@ export interface AddOptions {
   id?: string;
 }
 
-export type GuardChanges = Partial<GuardDraft & Pick<Guard, "enabled">>;
+/** Null clears a field. */
+export type GuardChanges = Partial<GuardDraft & Pick<Guard, "enabled">> & {
+  [Field in "memory" | "memory_uid" | "project"]?: Guard[Field] | null;
+};
 
 /** Personal guards of every project, then this repository's. The built-in one is not among them. */
 export function listGuards(workspace: Workspace): ListedGuard[] {
@@ -55,8 +59,8 @@ export function guardProblems(workspace: Workspace): string[] {
 
 /** Adding a guard that is already there changes nothing, and returns that one. */
 export function addGuard(workspace: Workspace, draft: GuardDraft, options: AddOptions = {}): Guard {
-  const { scope = "personal", memory, project } = options;
-  let added = checked({ ...draft, id: options.id ?? nameFor(draft), scope, enabled: true, memory, project });
+  const { scope = "personal", enabled = true, memory, memory_uid, project } = options;
+  let added = checked({ ...draft, id: options.id ?? nameFor(draft), scope, enabled, memory, memory_uid, project });
   rewrite(workspace, scope, (text, { guards }) => {
     const twin = guards.find((guard) => sameGuard({ ...guard, id: options.id ? guard.id : added.id }, added));
     if (twin) {
@@ -75,7 +79,9 @@ export function addGuard(workspace: Workspace, draft: GuardDraft, options: AddOp
 
 export function editGuard(workspace: Workspace, id: string, changes: GuardChanges, scope?: GuardScope): Guard {
   const found = findGuard(workspace, id, scope);
-  const given = Object.entries(changes).filter(([, value]) => value !== undefined);
+  const given = Object.entries(changes).flatMap(([field, value]) =>
+    value === undefined ? [] : [[field, value ?? undefined]],
+  );
   const edited = checked({ ...found, ...Object.fromEntries(given) });
   replaceGuards(workspace, found.scope, (guard) => (guard.id === id ? edited : guard));
   return edited;
@@ -86,16 +92,6 @@ export function removeGuard(workspace: Workspace, id: string, scope?: GuardScope
   replaceGuards(workspace, found.scope, (guard) => (guard.id === id ? undefined : guard));
   clearTally(workspace, found);
   return found;
-}
-
-/** Returns the guards that went. */
-export function removeGuardsOfMemory(workspace: Workspace, id: number): Guard[] {
-  const owned = readGuardFile(guardsFile(workspace, "personal"), "personal").guards.filter(
-    ({ memory }) => memory === id,
-  );
-  if (owned.length > 0) replaceGuards(workspace, "personal", (guard) => (guard.memory === id ? undefined : guard));
-  for (const guard of owned) clearTally(workspace, guard);
-  return owned;
 }
 
 function findGuard(workspace: Workspace, id: string, scope: GuardScope | undefined): Guard & { scope: GuardScope } {
@@ -109,22 +105,6 @@ function findGuard(workspace: Workspace, id: string, scope: GuardScope | undefin
     all.map((guard) => guard.id),
   );
   throw new UserError(`no guard "${id}". ${near ? `Did you mean ${near}?` : 'See "tidemark guard list".'}`);
-}
-
-function tableOf({ id, commands, paths, except, reason, action, enabled, memory, project }: Guard): Json {
-  const compact = (list: string[]): string | string[] | undefined => (list.length > 1 ? list : list[0]);
-  const table = {
-    id,
-    command: compact(commands),
-    path: compact(paths),
-    except: compact(except),
-    reason,
-    action: action === "refuse" ? undefined : action,
-    enabled: enabled ? undefined : enabled,
-    memory,
-    project,
-  };
-  return Object.fromEntries(Object.entries(table).filter(([, value]) => value !== undefined));
 }
 
 /** A JSON string is a TOML string, once DEL is escaped. */
