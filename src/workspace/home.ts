@@ -45,7 +45,7 @@ export type Place = keyof typeof PLACES;
 export const EXPIRING: readonly Place[] = ["sessions", "worktrees", "cache", "checkpoints"];
 
 /** The files of one session share a name and differ in these endings. */
-export type SessionFile = "journal.jsonl" | "snapshot.json" | "told.jsonl";
+export type SessionFile = "journal.jsonl" | "snapshot.json" | "told.jsonl" | "rules.jsonl";
 
 /** Lies beside installed binaries, so that they find a home of the user's choosing without a variable. */
 export const INSTALL_MARKER = ".tidemark-bin";

@@ -60,6 +60,7 @@ export const KEYS = {
     0,
     "Send all rules only this often, the top ones in between. 0: always all.",
   ),
+  "rules.enabled": flag(true, "The `<rules>` and `<team-rules>` blocks."),
   "resumption.enabled": flag(true, "The `<resumption-context>` and `<compaction-alert>` blocks."),
   "resumption.max_age_days": key("count", 7, "Older sessions, checkpoints and workflows are not resumed."),
   "last_session.enabled": flag(true, "The `<last-session>` block."),
