@@ -27,6 +27,8 @@ export interface EventBase {
   pid?: number;
   /** The event is a subagent's, although it carries the parent's session id. A subagent has a `session-start` too. */
   subagent?: boolean;
+  /** Whether a script runs the agent, with no person at it. Undefined where the event does not tell. */
+  scripted?: boolean;
   /** The host drops any text that we answer with, so nothing once-only may be spent on this event. */
   mute?: boolean;
   reported?: Reported;
