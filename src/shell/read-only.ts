@@ -1,14 +1,12 @@
-/** Tells commands that only read from all others, for the first-turn lock. What it does not know is not read-only. */
-import { type Call, isAck } from "./call.ts";
+/** Tells commands that only read from all others. What it does not know is not read-only. */
+import { type Call, type Command, isAck } from "./call.ts";
 import { listed } from "./dialects.ts";
-
-type Command = Call["commands"][number];
 
 const READERS =
   "ls cat head tail less more bat nl wc stat file tree du df pwd cd pushd popd echo printf true false : test [ [[ " +
   "grep egrep fgrep rg ag ack diff cmp comm cut tr sort tac rev column paste fold jq od hexdump strings " +
   "which type command whereis whoami id uname hostname date env printenv ps basename dirname realpath readlink " +
-  "md5sum sha1sum sha256sum shasum md5 cksum pgrep seq sleep read set export " +
+  "md5sum sha1sum sha256sum shasum md5 cksum pgrep lsof seq sleep read set export " +
   "dir get-content get-childitem get-item get-location select-string select-object test-path";
 const GIT_READERS =
   "status log show diff blame grep ls-files ls-tree cat-file rev-parse rev-list describe shortlog show-ref " +
@@ -21,7 +19,8 @@ export function isReadOnly({ commands, writes }: Call): boolean {
   return writes.length === 0 && commands.every((command) => command.redirects.every(toDevice) && onlyReads(command));
 }
 
-function onlyReads(command: Command): boolean {
+/** Leaves aside where its output is redirected. */
+export function onlyReads(command: Command): boolean {
   const { program, args, wraps, parsed } = command;
   if (wraps || program === "" || isAck(command) || listed(READERS, program.toLowerCase())) return true;
   if (args.length === 1 && (args[0] === "--version" || args[0] === "--help")) return true;

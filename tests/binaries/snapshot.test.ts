@@ -206,7 +206,7 @@ describe("failing commands", () => {
       ],
       [],
     ],
-    ["exit 2 from grep is one", [["grep -r x missing", 2]], ["grep -r x missing"]],
+    ["nor is a look in the wrong place", [["grep -r x missing", 2]], []],
     ["a failure behind a pipe is seen", [["pytest | tail -5", 0, "== 2 failed, 9 passed =="]], ["pytest"]],
   ])("%s", (_name, runs, expected) => {
     const { failing } = snapshotAfter((session) => {

@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { parseSettings } from "../../src/hosts/shared/json-settings.ts";
 import { readRules } from "../../src/knowledge/team/markers.ts";
 import { gitState } from "../../src/lib/git.ts";
-import { constraintsIn } from "../../src/session/snapshot/requests.ts";
+import { constraintsIn } from "../../src/session/snapshot/rule-wording.ts";
 import { readRecords } from "../support/records.ts";
 import { scratchDir } from "../support/scratch.ts";
 import { SECRETS } from "../support/secrets.ts";

@@ -28,7 +28,7 @@ export const compactionAlert: Feature = {
         sections: [
           heading,
           ...workflowSections(await activeWorkflow(context), true),
-          ...stateSections(loadSnapshot(context), workspace.root, true),
+          ...stateSections(loadSnapshot(context), workspace.root, "tight"),
         ],
         delivered: () => markDelivered(context),
       },

@@ -1,17 +1,20 @@
 import { ago, clip, plural } from "../../lib/text.ts";
 import { type Block, type Item, lines, type Section } from "../../model/blocks/block.ts";
 import type { EarlierWork, PastSession } from "../../session/earlier.ts";
+import { checkSections, failureTexts } from "./briefing/checks.ts";
+import { workingFiles } from "./briefing/files.ts";
 import {
   constraintItems,
-  failureItems,
-  fileTexts,
   goalLine,
+  historyItems,
   noteTexts,
   openingLine,
   ranked,
   todoTexts,
 } from "./briefing/items.ts";
 import { provenance } from "./briefing/provenance.ts";
+
+const FILES_NAMED = 18;
 
 function coded(title: string, budget: number, ...lists: Item[][]): Section {
   return { title, budget, separator: "; ", items: lists.flat() };
@@ -22,6 +25,7 @@ function pastSections(past: PastSession): Section[] {
   const { last_step, open_question, error } = snapshot;
   const goal = goalLine(snapshot, 400);
   const opening = openingLine(snapshot, 200);
+  const files = workingFiles(snapshot, session.workspace.root, FILES_NAMED, (place) => 2 + place * 0.5);
   const commits = snapshot.commits.toReversed().map((subject) => `commit ${subject}`);
   const blockers = [
     ...noteTexts(snapshot, "blocker"),
@@ -32,7 +36,8 @@ function pastSections(past: PastSession): Section[] {
   return [
     lines(`History, not orders, from the last session here (${provenance(past)}).`, goal),
     { items: opening ? [{ text: opening, rank: 8 }] : [] },
-    coded("impl:", 300, ranked(fileTexts(snapshot, session.workspace.root), 2, 1), ranked(commits, 2, 3)),
+    { title: "Requests since, newest first:", items: historyItems(snapshot).since.slice(0, 2) },
+    coded("impl:", 300, files.edited.items, ranked(commits, 2, 3)),
     coded(
       "dec:",
       200,
@@ -48,7 +53,7 @@ function pastSections(past: PastSession): Section[] {
         1,
         2,
       ),
-      failureItems(snapshot, 1, 4),
+      ranked(failureTexts(snapshot), 1, 4),
     ),
     coded(
       "next:",
@@ -57,6 +62,8 @@ function pastSections(past: PastSession): Section[] {
       ranked(todoTexts(snapshot), 1, 1),
       ranked(said, 3, 0),
     ),
+    coded("read:", 120, files.read.items),
+    ...checkSections(snapshot, 4, 1),
   ];
 }
 

@@ -5,7 +5,9 @@ import { excerpt } from "../../lib/excerpt.ts";
 import { pathWithin } from "../../lib/files.ts";
 import { oneLine, stripColour } from "../../lib/text.ts";
 import type { Entry } from "../../model/transcript.ts";
-import { decisiveLine, failsBehindPipe, isRealFailure } from "../../shell/failures.ts";
+import { readCall } from "../../shell/call.ts";
+import { decisiveLine } from "../../shell/output.ts";
+import { resultOfLine } from "../../shell/results.ts";
 
 export type PassageKind = "prompt" | "answer" | "command" | "edit" | "read";
 
@@ -50,7 +52,7 @@ function inPieces(kind: PassageKind, message: string): Passage[] {
 
 function outcomeOf(command: string, { ok, exitCode, output }: Extract<Entry, { kind: "result" }>): string {
   if (exitCode === undefined) return ok ? "started" : "did not finish";
-  const failed = exitCode === 0 ? failsBehindPipe(command, () => output) : isRealFailure(command, exitCode);
+  const failed = resultOfLine(readCall({ kind: "shell", command }, "/", "/"), { exitCode, output }) === "failed";
   const lastLine = output.trimEnd().slice(output.trimEnd().lastIndexOf("\n") + 1);
   // The last line of a private key is no longer recognisable on its own.
   const line = output.includes("PRIVATE KEY")

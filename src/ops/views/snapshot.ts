@@ -3,7 +3,12 @@ import { renderBlock } from "../../model/blocks/render.ts";
 import type { Snapshot } from "../../session/snapshot/snapshot.ts";
 /** The resumption's own layout, with no budget and no tags. */
 export function snapshotLines(state: Snapshot, root: string): string[] {
-  const block = { tag: "snapshot", budget: Infinity, reason: "asked for", sections: stateSections(state, root) };
+  const block = {
+    tag: "snapshot",
+    budget: Infinity,
+    reason: "asked for",
+    sections: stateSections(state, root, "whole"),
+  };
   return (
     renderBlock(block, { markup: "square" })?.text.split("\n").slice(1, -1) ?? [
       "Nothing has happened in this session yet.",

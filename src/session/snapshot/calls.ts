@@ -1,10 +1,10 @@
-/** Folds tool calls and their results: files edited, todos and subagents' reports. */
+/** Folds tool calls and their results: files, commands, todos and subagents' reports. */
 
-import { isAbsolute, join } from "node:path";
 import { excerpt } from "../../lib/excerpt.ts";
 import { clip } from "../../lib/text.ts";
 import type { Todo, ToolCall } from "../../model/tool.ts";
 import type { Entry } from "../../model/transcript.ts";
+import { addEdits, addReads } from "./files.ts";
 import { KEPT, LENGTH } from "./limits.ts";
 import { plainProse, redactedStart, withoutPreamble } from "./prose.ts";
 import { addRun } from "./runs.ts";
@@ -33,26 +33,22 @@ export function addCall(fold: Fold, id: string, tool: ToolCall): void {
   const waits = (cleaned: Fold["calls"][number]["tool"]): void =>
     pushCapped(fold.calls, { id, tool: cleaned }, KEPT.calls);
   if (tool.kind === "todos") fold.snapshot.todos = cleanTodos(tool.todos);
-  else if (tool.kind === "write")
-    waits({ kind: "write", paths: tool.paths.map((path) => redactedStart(path, LENGTH.path)) });
-  else if (tool.kind === "shell") waits({ kind: "shell", command: redactedStart(tool.command, LENGTH.command) });
-  else if (tool.kind === "delegate") waits({ kind: "delegate", description: excerpt(tool.description, 80) });
+  else if (tool.kind === "write" || tool.kind === "read")
+    waits({ kind: tool.kind, paths: tool.paths.map((path) => redactedStart(path, LENGTH.path)) });
+  else if (tool.kind === "shell" && !tool.background) {
+    const folder = tool.folder && redactedStart(tool.folder, LENGTH.path);
+    waits({ kind: "shell", command: redactedStart(tool.command, LENGTH.command), folder, syntax: tool.syntax });
+  } else if (tool.kind === "delegate") waits({ kind: "delegate", description: excerpt(tool.description, 80) });
 }
 
-export function addResult({ snapshot, calls }: Fold, result: Extract<Entry, { kind: "result" }>): void {
+export function addResult(fold: Fold, result: Extract<Entry, { kind: "result" }>): void {
+  const { snapshot, calls } = fold;
   const index = calls.findLastIndex((call) => call.id === result.id);
   const tool = index === -1 ? undefined : calls.splice(index, 1)[0]?.tool;
-  if (tool?.kind === "shell" && result.exitCode !== undefined)
-    addRun(snapshot, tool.command, result.exitCode, () => result.output);
+  if (tool?.kind === "shell" && result.exitCode !== undefined) addRun(fold, tool, result);
   else if (tool?.kind === "delegate" && result.ok) addReport(snapshot, tool.description, result.output);
-  else if (tool?.kind === "write" && result.ok) {
-    for (const given of tool.paths) {
-      const path = snapshot.cwd && !isAbsolute(given) && given[1] !== ":" ? join(snapshot.cwd, given) : given;
-      const known = snapshot.files_edited.indexOf(path);
-      if (known !== -1) snapshot.files_edited.splice(known, 1);
-      pushCapped(snapshot.files_edited, path, KEPT.files);
-    }
-  }
+  else if (tool?.kind === "write" && result.ok) addEdits(fold, tool.paths);
+  else if (tool?.kind === "read" && result.ok) addReads(snapshot, tool.paths);
 }
 
 export function changeTask(fold: Fold, id: string, change: Partial<Todo>): void {

@@ -3,16 +3,25 @@
 import { excerpt } from "../../lib/excerpt.ts";
 import { clip, oneLine } from "../../lib/text.ts";
 import type { PromptKind } from "../../model/transcript.ts";
+import { addConstraints, liftConstraints } from "./constraints.ts";
+import { aimAt, showGoal } from "./goal.ts";
 import { continuesEarlierWork, withoutBriefing } from "./inherit.ts";
 import { KEPT, LENGTH } from "./limits.ts";
 import { bothEnds, plainProse, redactedEnds } from "./prose.ts";
-import { constraintsIn, constraintWeight, isAssent, isSteering, refersBack, setsGoal } from "./requests.ts";
+import { intentOf, refersBack } from "./requests.ts";
 import { pushCapped, type Snapshot } from "./snapshot.ts";
+import { isAssent, isSteering } from "./steering.ts";
 import type { Fold } from "./stored.ts";
 
-export function setTurnOpen(snapshot: Snapshot, open: boolean): void {
+/** Words that announce a step, and so end no turn: "Let me check the callers." */
+const ANNOUNCES =
+  /(?:^|[.!] )(?:(?:now|next|first),? )?(?:let me(?! know)|i['’]m (?:now )?\w+ing)\b[^.!?]{0,200}\.?$|:$/i;
+
+export function setTurnOpen(fold: Fold, open: boolean): void {
+  const { snapshot } = fold;
   snapshot.turn_open = open;
   snapshot.error = null;
+  showGoal(fold);
   const request = snapshot.requests.at(-1);
   if (request) request.answered = !open;
 }
@@ -24,6 +33,7 @@ export function addPrompt(fold: Fold, raw: string, via: PromptKind): void {
   if (fold.briefedOn && snapshot.requests.length === 0 && continuesEarlierWork(typed)) {
     Object.assign(snapshot, structuredClone(fold.briefedOn));
     fold.goalIsSlight = snapshot.goal === null;
+    fold.aim.task = snapshot.goal;
   }
   const text = oneLine(typed);
   const steers = isSteering(text);
@@ -36,34 +46,26 @@ export function addPrompt(fold: Fold, raw: string, via: PromptKind): void {
     snapshot.in_reply_to =
       isReply && refersBack(text) && snapshot.last_step ? { request: text, words: snapshot.last_step } : null;
   }
+  const agrees = snapshot.open_question !== null && steers && !/^(?:no|not|wait|stop)/i.test(text);
+  // "Yes" to "Shall I commit?" is an order to commit.
+  liftConstraints(fold, agrees ? `${typed}\n${snapshot.open_question?.replace(/\?$/, ".")}` : typed);
   snapshot.open_question = null;
-  if (!isAssent(text) || snapshot.requests.length === 0) {
+  const wasOnTask = fold.aim.turnIsOn === "task";
+  aimAt(fold, text, via === "feedback" ? "steering" : intentOf(typed));
+  addConstraints(fold, typed);
+  // Without an entry of its own, the work after "go on" would be put down to the aside before it.
+  if (!isAssent(text) || !wasOnTask || snapshot.requests.length === 0) {
     pushCapped(
       snapshot.requests,
       { text: clip(text, LENGTH.prompt), via, outcome: null, answered: false },
       KEPT.requests,
     );
   }
-  setTurnOpen(snapshot, true);
-  for (const clause of constraintsIn(typed)) addConstraint(snapshot.constraints, oneLine(clause));
-
-  const substantive = via !== "feedback" && setsGoal(typed);
-  if (!substantive && (steers || snapshot.goal !== null)) return;
-  snapshot.goal = bothEnds(text, LENGTH.goal);
-  if (fold.goalIsSlight) snapshot.opening_request = snapshot.goal;
-  fold.goalIsSlight &&= !substantive;
+  setTurnOpen(fold, true);
 }
 
-function addConstraint(constraints: string[], clause: string): void {
-  if (constraints.some((known) => known.toLowerCase() === clause.toLowerCase())) return;
-  constraints.push(clause);
-  if (constraints.length <= KEPT.constraints) return;
-  // The weakest goes, from the middle: the oldest are what a summary loses, and the newest are in force.
-  const middle = constraints.slice(20, -20).map(constraintWeight);
-  constraints.splice(20 + middle.indexOf(Math.min(...middle)), 1);
-}
-
-export function addAnswer(snapshot: Snapshot, raw: string): void {
+export function addAnswer(fold: Fold, raw: string): void {
+  const { snapshot } = fold;
   const text = raw.trim();
   if (text === "") return;
   const whole = plainProse(text, LENGTH.answer);
@@ -73,7 +75,7 @@ export function addAnswer(snapshot: Snapshot, raw: string): void {
   snapshot.open_question = asks ? clip(whole.slice(sentenceStart).trim(), LENGTH.line) : null;
   const request = snapshot.requests.at(-1);
   if (request) request.outcome = clip(whole, LENGTH.outcome);
-  setTurnOpen(snapshot, false);
+  setTurnOpen(fold, ANNOUNCES.test(whole.slice(-300)));
 }
 
 export function addChoice(snapshot: Snapshot, question: string, answer: string): void {

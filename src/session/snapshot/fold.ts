@@ -4,6 +4,7 @@ import { clip } from "../../lib/text.ts";
 import type { Entry } from "../../model/transcript.ts";
 import { addCall, addReport, addResult, changeTask } from "./calls.ts";
 import { addAnswer, addChoice, addPrompt, setTurnOpen } from "./conversation.ts";
+import { showGoal } from "./goal.ts";
 import { LENGTH } from "./limits.ts";
 import { plainProse } from "./prose.ts";
 import type { Fold } from "./stored.ts";
@@ -22,7 +23,7 @@ export function applyEntry(fold: Fold, entry: Entry, position: number): void {
       addPrompt(fold, entry.text, entry.via);
       break;
     case "answer":
-      addAnswer(snapshot, entry.text);
+      addAnswer(fold, entry.text);
       break;
     case "plan":
       snapshot.plan = clip(plainProse(entry.text, LENGTH.plan), LENGTH.plan);
@@ -34,7 +35,7 @@ export function applyEntry(fold: Fold, entry: Entry, position: number): void {
       snapshot.model_window = entry.size ?? snapshot.model_window;
       break;
     case "call":
-      setTurnOpen(snapshot, true);
+      setTurnOpen(fold, true);
       snapshot.open_question = null;
       addCall(fold, entry.id, entry.tool);
       break;
@@ -58,6 +59,7 @@ export function applyEntry(fold: Fold, entry: Entry, position: number): void {
       break;
     case "turn-end":
       snapshot.turn_open = false;
+      showGoal(fold);
       if (entry.error) snapshot.error = excerpt(entry.error, LENGTH.line);
       break;
   }

@@ -1,6 +1,7 @@
 /** A session that opens with "go on" has no goal of its own. It takes over the work that it was briefed on, to pass it on in turn. */
-import { setsGoal } from "./requests.ts";
+import { intentOf } from "./requests.ts";
 import type { Snapshot } from "./snapshot.ts";
+import { saysGoOn } from "./steering.ts";
 
 const INHERITED = [
   "goal",
@@ -8,6 +9,8 @@ const INHERITED = [
   "constraints",
   "choices",
   "files_edited",
+  "working_files",
+  "checks",
   "commits",
   "todos",
   "plan",
@@ -19,14 +22,13 @@ export type Inheritance = Pick<Snapshot, (typeof INHERITED)[number]>;
 
 const BRIEFING_START = "<resumption-context>";
 const BRIEFING_END = "</resumption-context>";
-const CARRIES_ON = /^(?:\w+[,.!]? ){0,3}(?:continue|carry on|resume|keep going|pick (?:it |this )?up|take over)\b/i;
 
 export function inheritanceFrom(snapshot: Snapshot): Inheritance {
   return Object.fromEntries(INHERITED.map((key) => [key, snapshot[key]])) as Inheritance;
 }
 
 export function continuesEarlierWork(firstPrompt: string): boolean {
-  return !setsGoal(firstPrompt) || CARRIES_ON.test(firstPrompt);
+  return intentOf(firstPrompt) === "steering" || saysGoOn(firstPrompt);
 }
 
 /** A briefing from `tidemark resume` arrives in a prompt, but is not the user's words. */

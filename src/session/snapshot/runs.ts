@@ -1,60 +1,45 @@
-/** Folds the outcome of shell commands: what is still failing, and what was committed. */
+/** Folds shell commands: the checks and their results, what is failing, and what was committed. */
+import { homedir } from "node:os";
 import { excerpt } from "../../lib/excerpt.ts";
-import { clip } from "../../lib/text.ts";
-import {
-  checksIn,
-  commandKey,
-  decisiveLine,
-  failsBehindPipe,
-  isRealFailure,
-  passedChecks,
-} from "../../shell/failures.ts";
+import type { ShellCall } from "../../model/tool.ts";
+import { readCall } from "../../shell/call.ts";
+import { checksOf } from "../../shell/checks.ts";
+import type { Ending } from "../../shell/results.ts";
+import { addFailure, reviewFailures } from "./failing.ts";
+import { addShellFiles } from "./files.ts";
+import { KEPT } from "./limits.ts";
+import { type CheckStep, readRun } from "./read-run.ts";
 import { pushCapped, type Snapshot } from "./snapshot.ts";
+import type { Fold } from "./stored.ts";
 
-const KEPT = 20;
-const COMMAND_LENGTH = 200;
-const LINE_LENGTH = 200;
 const COMMIT_OUTPUT_SCANNED = 20_000;
 
-export function addRun(snapshot: Snapshot, command: string, exitCode: number, output: () => string): void {
-  const failed = exitCode === 0 ? failsBehindPipe(command, output) : isRealFailure(command, exitCode);
-  const key = commandKey(command, snapshot.cwd);
-  snapshot.last_command = { command: clip(key, COMMAND_LENGTH), failed };
-  if (failed) addFailure(snapshot, command, key, exitCode, output());
-  else if (snapshot.failing.length > 0) clearFailures(snapshot, command, key);
-  if (exitCode === 0 && command.includes("commit") && command.includes("git")) addCommit(snapshot, command, output());
+export function addRun(fold: Fold, tool: ShellCall, ending: Ending): void {
+  const { snapshot } = fold;
+  const call = readCall(tool, snapshot.cwd ?? "/", homedir());
+  const run = readRun(call, tool.command, snapshot.cwd ?? "/", ending);
+  // Which steps of a failed line ran is not known, but a check's failure leaves those before it standing.
+  const firstCheck = ending.exitCode === 0 ? undefined : checksOf(call)[0]?.command;
+  const ran = ending.exitCode === 0 ? call.commands.length : firstCheck ? call.commands.indexOf(firstCheck) : 0;
+  addShellFiles(fold, { ...call, commands: call.commands.slice(0, ran) });
+  snapshot.last_command = { command: run.text, failed: run.result === "failed" };
+  // Between a stash and its pop, a check tests the code as it was.
+  if (run.checks.length > 0 && /\bgit stash\b.*\bgit stash pop\b/s.test(tool.command)) return;
+  reviewFailures(snapshot, run);
+  if (run.result === "failed" && run.work.length > 0) addFailure(snapshot, run, ending);
+  for (const check of run.checks) addCheck(snapshot, check, ending);
+  if (ending.exitCode === 0 && run.work.some(({ program, args }) => program === "git" && args.includes("commit")))
+    addCommit(snapshot, tool.command, ending.output);
 }
 
-function addFailure(snapshot: Snapshot, command: string, key: string, exitCode: number, output: string): void {
-  const checks = checksIn(command, snapshot.cwd);
-  // In a long script, the steps that test something say more than its first lines do.
-  const shown = clip(
-    key.length > COMMAND_LENGTH && checks.length > 0 ? `… ${checks.join(" && ")}` : key,
-    COMMAND_LENGTH,
-  );
-  const isRerun = (unproven: string[]): boolean => unproven.length > 0 && unproven.join() === checks.join();
-  snapshot.failing = snapshot.failing.filter((known) => known.command !== shown && !isRerun(known.unproven));
-  for (const known of snapshot.failing) known.commands_since++;
-  const line = excerpt(decisiveLine(output), LINE_LENGTH);
-  pushCapped(
-    snapshot.failing,
-    { command: shown, exit_code: exitCode || null, line, commands_since: 0, unproven: checks },
-    KEPT,
-  );
-}
-
-/** A failure clears when the same command passes, or when each of its checks has passed since. */
-function clearFailures(snapshot: Snapshot, command: string, key: string): void {
-  const mayProve = (check: string): boolean => command.includes(check.slice(check.lastIndexOf(" ") + 1, -1));
-  const passed = snapshot.failing.some(({ unproven }) => unproven.some(mayProve))
-    ? passedChecks(command, snapshot.cwd)
-    : [];
-  snapshot.failing = snapshot.failing.filter((known) => {
-    const hadChecks = known.unproven.length > 0;
-    known.unproven = known.unproven.filter((check) => !passed.includes(check));
-    known.commands_since++;
-    return known.command !== clip(key, COMMAND_LENGTH) && !(hadChecks && known.unproven.length === 0);
-  });
+function addCheck(snapshot: Snapshot, { text, kind, result }: CheckStep, { exitCode }: Ending): void {
+  if (exitCode === 127) return;
+  const checks = snapshot.checks.filter(({ command }) => command !== text);
+  checks.push({ command: text, kind, result, edited_since: false });
+  // One kind that is run in many ways must not push the others out.
+  const repeated = checks.findIndex((check, index) => checks.findLastIndex(({ kind }) => kind === check.kind) > index);
+  if (checks.length > KEPT.checks) checks.splice(Math.max(repeated, 0), 1);
+  snapshot.checks = checks;
 }
 
 function addCommit(snapshot: Snapshot, command: string, output: string): void {
@@ -63,5 +48,5 @@ function addCommit(snapshot: Snapshot, command: string, output: string): void {
     command,
   )?.[1];
   const subject = printed ? `${printed[1]} ${printed[2]}` : asked;
-  if (subject) pushCapped(snapshot.commits, excerpt(subject, 100), KEPT);
+  if (subject) pushCapped(snapshot.commits, excerpt(subject, 100), KEPT.commits);
 }

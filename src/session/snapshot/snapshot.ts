@@ -1,4 +1,15 @@
-import { flag, type Infer, listOf, nullable, number, oneOf, record, startingAt, text } from "../../lib/shape.ts";
+import {
+  flag,
+  type Infer,
+  listOf,
+  nullable,
+  number,
+  oneOf,
+  optional,
+  record,
+  startingAt,
+  text,
+} from "../../lib/shape.ts";
 import type { Todo } from "../../model/tool.ts";
 import { NOTE } from "../notes.ts";
 
@@ -24,12 +35,35 @@ const FAILURE = record({
   commands_since: number,
   /** The steps in it that test something, and have not passed since. */
   unproven: listOf(text),
+  /** Files were edited since, or other work succeeded, so it may be mended. */
+  changed_since: optional(flag),
 });
+export type Failure = Infer<typeof FAILURE>;
+
+const CHECK = record({
+  command: text,
+  /** The same for any arguments: `go test`, `pytest`. */
+  kind: text,
+  /** `unknown` when a pipe or another command hid it. */
+  result: oneOf(["unknown", "passed", "failed"]),
+  edited_since: flag,
+});
+export type CheckRun = Infer<typeof CHECK>;
+
+const WORKING_FILE = record({
+  path: text,
+  edited: flag,
+  /** How often it was read or edited. */
+  uses: number,
+});
+export type WorkingFile = Infer<typeof WORKING_FILE>;
 
 /** A session, folded from its transcript. Every text in it is redacted and on one line. */
 export const SNAPSHOT = record({
-  /** The latest substantive request. */
+  /** The latest request that was a task. */
   goal: nullable(text),
+  /** The agent's latest turn on it came to an end. */
+  goal_answered: flag,
   /** The first one. */
   opening_request: nullable(text),
   /** What the user typed, oldest first: prompts, queued prompts and slash commands with arguments. */
@@ -37,12 +71,16 @@ export const SNAPSHOT = record({
   prompt_counts: record({ typed: number, queued: number, command: number, feedback: number }),
   /** The latest requests with their outcome, oldest first. */
   requests: listOf(REQUEST),
-  /** The user's own clauses, oldest first. */
+  /** The user's own clauses that still stand, oldest first. */
   constraints: listOf(text),
   /** The user's answers to the agent's questions. */
   choices: listOf(text),
   /** The one edited last comes last. */
   files_edited: listOf(text),
+  /** The files that were read or edited lately. The one used last comes last. */
+  working_files: listOf(WORKING_FILE),
+  /** Tests, builds and linters, each with its last result. The one run last comes last. */
+  checks: listOf(CHECK),
   /** Subject lines, oldest first. */
   commits: listOf(text),
   todos: listOf(TODO),

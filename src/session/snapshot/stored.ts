@@ -8,6 +8,7 @@ import {
   flag,
   type Infer,
   listOf,
+  nullable,
   oneOf,
   optional,
   record,
@@ -18,12 +19,20 @@ import {
 import type { Inheritance } from "./inherit.ts";
 import { SNAPSHOT, TODO } from "./snapshot.ts";
 
-export const FOLD_VERSION = 1;
+export const FOLD_VERSION = 2;
 const MAX_FOLD_BYTES = 8 * 1024 * 1024;
 
 const WAITING_TOOL = either(
-  record({ kind: oneOf(["write"]), paths: listOf(text) }),
-  either(record({ kind: oneOf(["shell"]), command: text }), record({ kind: oneOf(["delegate"]), description: text })),
+  record({ kind: oneOf(["write", "read"]), paths: listOf(text) }),
+  either(
+    record({
+      kind: oneOf(["shell"]),
+      command: text,
+      folder: optional(text),
+      syntax: optional(oneOf(["posix", "powershell"])),
+    }),
+    record({ kind: oneOf(["delegate"]), description: text }),
+  ),
 );
 
 /** A snapshot, and what is needed to carry on folding it. */
@@ -32,6 +41,16 @@ export const FOLD = record({
   /** Calls that wait for their result. */
   calls: listOf(record({ id: text, tool: WAITING_TOOL })),
   tasks: listOf(record({ id: text, ...TODO.fields })),
+  aim: record({
+    task: nullable(text),
+    taskAnswered: flag,
+    /** The latest request, if it is a question that edits would make the task. */
+    question: nullable(text),
+    /** `proposal` is what the answer to that question proposed. */
+    turnIsOn: oneOf(["task", "question", "proposal", "aside"]),
+  }),
+  /** The constraints that came within a plan or a ticket. */
+  specified: listOf(text),
   /** The goal came from a prompt too slight to set one, for want of a better. */
   goalIsSlight: startingAt(flag, true),
   /** The work that the session was briefed on. Its first prompt decides whether that goes on. */
@@ -56,6 +75,9 @@ export function readStoredFold(path: string): StoredFold | undefined {
   const stored = parseObject(peekText(path, MAX_FOLD_BYTES) ?? "{}");
   const fold = asObject(stored?.fold);
   if (!isObject(fold.snapshot)) return undefined;
-  const whole = { ...stored, fold: completed(FOLD, { ...fold, snapshot: completed(SNAPSHOT, fold.snapshot) }) };
+  // A fold of 0.1.0 cannot be carried on. Tied to no transcript, it is shown only if its own is gone.
+  const upgrade = stored?.version === 1 && { version: FOLD_VERSION, transcript: "" };
+  const snapshot = completed(SNAPSHOT, { goal_answered: fold.snapshot.turn_open === false, ...fold.snapshot });
+  const whole = { ...stored, ...upgrade, fold: completed(FOLD, { ...fold, snapshot }) };
   return STORED_FOLD.is(whole) ? whole : undefined;
 }

@@ -1,17 +1,12 @@
 /** A snapshot's facts as ranked items. The resumption, the alert and the last session are arrangements of these. */
 
-import { pathWithin } from "../../../lib/files.ts";
-import { clip, plural } from "../../../lib/text.ts";
+import { clip } from "../../../lib/text.ts";
 import type { Item } from "../../../model/blocks/block.ts";
 import type { NoteType } from "../../../session/notes.ts";
 import { bothEnds } from "../../../session/snapshot/prose.ts";
-import { constraintWeight } from "../../../session/snapshot/requests.ts";
+import { constraintWeight } from "../../../session/snapshot/rule-wording.ts";
 import { openTodos, type Request, type Snapshot } from "../../../session/snapshot/snapshot.ts";
-import { onlyLooks } from "../../../shell/failures.ts";
-
-/** A failure that this many commands have passed by was most likely left behind on purpose. */
-const STALE_AFTER_COMMANDS = 25;
-const WRONG_GUESS_SHOWN_FOR = 5;
+import { seenFrom } from "./files.ts";
 
 /** Ranks a list so that its first items compete with other lists' first items, and its tail with their tails. */
 export function ranked(texts: string[], first: number, step: number): Item[] {
@@ -24,10 +19,8 @@ function goalRequest({ goal, requests }: Snapshot): Request | undefined {
 
 export function goalLine(snapshot: Snapshot, length: number): string | undefined {
   if (snapshot.goal === null) return undefined;
-  const request = goalRequest(snapshot);
-  const isCurrent = request === snapshot.requests.at(-1);
-  const unfinished = openTodos(snapshot).length > 0 || (isCurrent && request?.answered === false);
-  const state = unfinished ? " (in progress)" : request?.answered ? " (answered)" : "";
+  const isOpen = openTodos(snapshot).length > 0 || !snapshot.goal_answered;
+  const state = isOpen ? " (in progress)" : " (answered)";
   return `Goal${state}: ${bothEnds(snapshot.goal.replace(/\]\([^\s)]{1,300}\)/g, "]"), length)}`;
 }
 
@@ -53,37 +46,10 @@ export function constraintItems({ constraints }: Snapshot, shown: string, first:
   return scored.map((each) => ({ text: each.text, rank: first + byRank.indexOf(each) * step }));
 }
 
-/** The latest first; wrong guesses and those long passed by come last. */
-export function failureItems({ failing }: Snapshot, first: number, step: number): Item[] {
-  const latestFirst = failing
-    .toReversed()
-    .filter(({ command, commands_since }) => commands_since < WRONG_GUESS_SHOWN_FOR || !onlyLooks(command));
-  const minor = latestFirst.filter(
-    ({ command, commands_since }) => commands_since > STALE_AFTER_COMMANDS || onlyLooks(command),
-  );
-  const describe = ({ command, exit_code, line, commands_since }: Snapshot["failing"][number]): string => {
-    const facts = [
-      exit_code !== null && `exit ${exit_code}`,
-      commands_since > 5 && `${plural(commands_since, "command")} ago`,
-    ];
-    const note = facts.some(Boolean) ? ` (${facts.filter(Boolean).join(", ")})` : "";
-    return `\`${clip(command, 120)}\`${note}${line ? `: ${clip(line, 160)}` : ""}`;
-  };
-  const major = latestFirst.filter((failure) => !minor.includes(failure));
-  return [...ranked(major.map(describe), first, step), ...ranked(minor.slice(0, 2).map(describe), first + 70, step)];
-}
-
 export function todoTexts(snapshot: Snapshot): string[] {
   return openTodos(snapshot).map(
     ({ text, status }) => `${clip(text, 140)}${status === "in_progress" ? " (in progress)" : ""}`,
   );
-}
-
-/** The latest first, as seen from the worktree. */
-export function fileTexts({ files_edited, cwd }: Snapshot, root: string): string[] {
-  return files_edited
-    .toReversed()
-    .map((path) => pathWithin(root, path) ?? (cwd ? pathWithin(cwd, path) : undefined) ?? path);
 }
 
 export function noteTexts({ notes }: Snapshot, type: NoteType): string[] {
@@ -91,23 +57,42 @@ export function noteTexts({ notes }: Snapshot, type: NoteType): string[] {
 }
 
 /** The latest first, each with what came of it, without those that are shown as the goal or the opening request. */
-export function historyTexts(snapshot: Snapshot): { since: string[]; before: string[] } {
+export function historyItems(snapshot: Snapshot): { since: Item[]; before: Item[] } {
   const { requests, opening_request, last_step, in_reply_to, constraints } = snapshot;
+  const describe = (request: Request, outcomeLength: number): string => {
+    const { text, outcome, answered } = request;
+    const isToldElsewhere = [last_step, in_reply_to?.words].some((told) =>
+      told?.startsWith(outcome?.slice(0, 100) ?? ""),
+    );
+    const state = answered ? "answered" : outcome === null ? "not answered yet" : "worked on";
+    return `"${clip(text, 160)}" → ${state}${outcome === null || isToldElsewhere ? "" : `: ${clip(outcome, outcomeLength)}`}`;
+  };
+  // "Commit and continue" for the tenth time tells nothing new.
+  const isNews = ({ text }: Request, index: number, all: Request[]): boolean =>
+    all.findIndex((other) => other.text.toLowerCase() === text.toLowerCase()) === index &&
+    !opening_request?.startsWith(text.slice(0, 100)) &&
+    !constraints.includes(text);
   const goal = goalRequest(snapshot);
-  const describe = ({ text, outcome, answered }: Request, index: number, all: Request[]): string[] => {
-    if (opening_request?.startsWith(text.slice(0, 100)) || constraints.includes(text)) return [];
-    const result =
-      outcome === null || [last_step, in_reply_to?.words].some((shown) => shown?.startsWith(outcome.slice(0, 100)))
-        ? ""
-        : `: ${clip(outcome, index === all.length - 1 ? 240 : 110)}`;
-    return [`"${clip(text, 160)}" → ${answered ? "answered" : "worked on"}${result}`];
-  };
   const at = goal ? requests.indexOf(goal) : -1;
+  const since = requests
+    .slice(at + 1)
+    .reverse()
+    .filter(isNews);
+  const before = requests.slice(0, Math.max(at, 0)).reverse().filter(isNews);
   return {
-    since: requests
-      .slice(at + 1)
-      .flatMap(describe)
-      .reverse(),
-    before: requests.slice(0, Math.max(at, 0)).flatMap(describe).reverse(),
+    since: since.map((request, index) => ({
+      text: describe(request, 110),
+      rank: index < 2 ? 3.5 + index * 5 : index * 9,
+    })),
+    // A request that the goal broke in on may still be owed.
+    before: before.map((request, index) => ({
+      text: describe(request, 140),
+      rank: index === 0 && !request.answered ? 9 : 16 + index * 10,
+    })),
   };
+}
+
+/** The edited files, the latest first, as seen from the worktree. */
+export function fileTexts(snapshot: Snapshot, root: string): string[] {
+  return snapshot.files_edited.toReversed().map((path) => seenFrom(root, snapshot, path));
 }

@@ -2,44 +2,44 @@ import { clip } from "../../../lib/text.ts";
 import type { Item, Section } from "../../../model/blocks/block.ts";
 import { bothEnds } from "../../../session/snapshot/prose.ts";
 import type { Snapshot } from "../../../session/snapshot/snapshot.ts";
-import { onlyLooks } from "../../../shell/failures.ts";
-import {
-  constraintItems,
-  failureItems,
-  fileTexts,
-  goalLine,
-  historyTexts,
-  noteTexts,
-  openingLine,
-  ranked,
-  todoTexts,
-} from "./items.ts";
+import { checkSections, failureTexts } from "./checks.ts";
+import { workingFiles } from "./files.ts";
+import { constraintItems, goalLine, historyItems, noteTexts, openingLine, ranked, todoTexts } from "./items.ts";
+
+/** How long the long texts may be, and how many files are named: beyond about 20, few are ever used again. */
+const SIZES = {
+  tight: { goal: 200, lastWords: 160, files: 8 },
+  normal: { goal: 440, lastWords: 360, files: 18 },
+  whole: { goal: 900, lastWords: 900, files: Infinity },
+};
 
 function line(text: string | false | null | undefined, rank: number): Item[] {
   return text ? [{ text, rank }] : [];
 }
 
-/** All that is needed to carry on a session's work, ranked from 1 (the goal) to about 100. `tight` shortens the long texts. */
-export function stateSections(snapshot: Snapshot, root: string, tight = false): Section[] {
-  const goal = goalLine(snapshot, tight ? 200 : 600);
-  const history = historyTexts(snapshot);
-  const { last_step, last_command, in_reply_to, plan, error, subagents, commits, choices } = snapshot;
+/** All that is needed to carry on a session's work, ranked from 1 (the goal) to about 100. */
+export function stateSections(snapshot: Snapshot, root: string, size: keyof typeof SIZES = "normal"): Section[] {
+  const goal = goalLine(snapshot, SIZES[size].goal);
+  const history = historyItems(snapshot);
+  const files = workingFiles(snapshot, root, SIZES[size].files, (place) => 4 + place * 0.5);
+  const { last_step, in_reply_to, plan, error, subagents, commits, choices } = snapshot;
   const results = subagents.toReversed().map(({ description, result }) => `${description}: ${clip(result, 240)}`);
+  const [next] = noteTexts(snapshot, "next");
   return [
     {
       items: [
         ...line(goal, 1),
-        ...line(openingLine(snapshot, 260), 12),
-        ...line(plan && `Plan: ${clip(plan, 300)}`, 34),
+        ...line(openingLine(snapshot, 200), 14),
+        ...line(plan && `Latest plan: ${clip(plan, 300)}`, 34),
       ],
     },
-    { title: "Requests since, newest first:", items: ranked(history.since, 9, 9) },
+    { title: "Requests since, newest first:", items: history.since },
     {
       items: line(
         in_reply_to &&
           in_reply_to.words !== last_step &&
-          `"${clip(in_reply_to.request, 40)}" replied to your words: ${bothEnds(in_reply_to.words, 700)}`,
-        14,
+          `"${clip(in_reply_to.request, 40)}" replied to your words: ${bothEnds(in_reply_to.words, 500)}`,
+        15,
       ),
     },
     { title: "The user's constraints, oldest first:", items: constraintItems(snapshot, goal ?? "", 2, 3) },
@@ -48,28 +48,18 @@ export function stateSections(snapshot: Snapshot, root: string, tight = false): 
       items: [...ranked(noteTexts(snapshot, "decision"), 8, 5), ...ranked(choices.toReversed(), 30, 15)],
     },
     { title: "Blocked by:", items: ranked(noteTexts(snapshot, "blocker"), 6, 8) },
-    { title: "Still failing:", items: failureItems(snapshot, 3, 10) },
-    { title: "Open todos:", items: ranked(todoTexts(snapshot), 4, 3) },
-    { title: "Files edited, latest first:", separator: ", ", items: ranked(fileTexts(snapshot, root), 4, 1.5) },
+    { title: "Still failing:", items: ranked(failureTexts(snapshot), 3, 10) },
+    ...checkSections(snapshot, 5, 1),
+    { title: "Open todos:", items: ranked(todoTexts(snapshot), 4, 4) },
+    { title: "Files edited:", separator: ", ", ...files.edited },
+    { title: "Files read:", separator: ", ", ...files.read },
     { title: "Commits made:", separator: "; ", items: ranked(commits.toReversed(), 22, 12) },
     { title: "Subagent results:", items: ranked(results, 24, 12) },
-    { title: "Earlier requests, newest first:", items: ranked(history.before, 16, 10) },
+    { title: "Earlier requests, newest first:", items: history.before },
     {
       items: [
-        ...line(last_step && `Your last words: ${bothEnds(last_step, tight ? 160 : 480)}`, 7),
-        ...ranked(
-          noteTexts(snapshot, "next")
-            .slice(0, 1)
-            .map((text) => `Next step, as noted: ${text}`),
-          3,
-          0,
-        ),
-        ...line(
-          last_command?.failed === false &&
-            !onlyLooks(last_command.command) &&
-            `Last command, which passed: \`${clip(last_command.command, 120)}\``,
-          26,
-        ),
+        ...line(last_step && `Your last words: ${bothEnds(last_step, SIZES[size].lastWords)}`, 11),
+        ...line(next && `Next step, as noted: ${next}`, 3),
         ...line(error && `The turn ended in an error: ${error}`, 10),
       ],
     },

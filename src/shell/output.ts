@@ -1,0 +1,59 @@
+/** What a command's output says of itself: whether it failed, and which line says why. */
+import { withoutPrivateKeys } from "../lib/redact.ts";
+import { stripColour } from "../lib/text.ts";
+
+const SCANNED_AT_EACH_END = 20_000;
+const MAX_LINE_LENGTH = 2000;
+
+/** How test runners, compilers, linters and build tools report a failure. Each matches one line. */
+const FAILED = [
+  /^(?:--- )?FAIL(?:ED|URES?)?\b|^\(fail\)|^not ok \d|^panic: |^Traceback \(most|^Failed!|^Failed: /,
+  /^(?:\*\* )?(?:BUILD|TEST) FAIL|^Build FAILED|^\[ERROR\] |^e: |^make(?:\[\d+\])?: \*\*\*|^ninja: build stopped/,
+  /(?<![\w.-])[1-9]\d{0,5} (?:tests? )?(?:failed|failing|failures?|fail$|errors?(?:[.,)]|$| in | generated| found)|issues:$)/,
+  /\b(?:[Ff]ailures|Errors|[Ff]ailed)[:=] {0,8}[1-9]|^(?:#|ℹ) fail [1-9]/,
+  /^error(?:\[\w+\])?: |\berror (?:TS|CS|MSB)\d+|:\d+(?::\d+)?: (?:fatal )?error\b|^(?:vet: )?\S+\.go:\d+:\d+: /,
+  /^npm (?:ERR!|error)|\bELIFECYCLE\b|\bERR_PNPM_|\bERROR {1,2}(?:task|run) failed|\bexited (?:with (?:code|status) |\()[1-9]/,
+];
+
+/** The summaries that the same tools end with when all is well. */
+const PASSED = [
+  /^ok\s+\S+\s+(?:\(cached\)|\d)|^PASS$|^OK(?: \(|$)|^test result: ok|^Passed!|^0 issues|^All (?:checks|tests) passed|^Success: no issues/,
+  /\bBUILD SUCCE|\bTEST SUCCEEDED|^Build (?:succeeded|complete)|^Finished .{0,60}target|\bCompiled successfully|\bbuilt in \d|^No issues found/,
+  /\b[1-9]\d{0,5} (?:passed|passing)\b|\b0 (?:fail|failures)\b|^(?:#|ℹ) fail 0|^Tasks:\s+(\d+) successful, \1 total/,
+];
+
+function linesOf(output: string): string[] {
+  const ends =
+    output.length <= SCANNED_AT_EACH_END * 2
+      ? output
+      : `${output.slice(0, SCANNED_AT_EACH_END)}\n${output.slice(-SCANNED_AT_EACH_END)}`;
+  return stripColour(ends)
+    .split("\n")
+    .map((line) => line.trim().slice(0, MAX_LINE_LENGTH));
+}
+
+/** Undefined when the output has neither a failure nor a summary of success. */
+export function verdictIn(output: string): "passed" | "failed" | undefined {
+  const lines = linesOf(output);
+  const shows = (signs: RegExp[]): boolean => signs.some((sign) => lines.some((line) => sign.test(line)));
+  if (shows(FAILED)) return "failed";
+  return shows(PASSED) ? "passed" : undefined;
+}
+
+/** The first line that names a cause; failing that, the first that reports a failure; failing that, the last. */
+export function decisiveLine(output: string): string {
+  const lines = linesOf(withoutPrivateKeys(output));
+  const says = (line: string): boolean =>
+    /\w/.test(line) && !/^(?:ok\b|PASS\b|--- PASS|[✓✔]|\(pass\)|warn)|\b0 (?:fail|error)/i.test(line);
+  const signs = [
+    /(?:Error|Exception)\b[^ ]{0,20}: \S|\berror(?:\[\w+\]| [A-Z]{2,3}\d+)?: \S|^(?:fatal|panic):|panicked at|^FAIL(?:ED)?\b.{1,200}(?:: | - )\S|^E {2,}\S/,
+    /^[\w./\\-]{1,200}\.\w{1,5}[:(]\d+[:,)]/,
+    /\bFAIL|[✗✘✕×]|^not ok|\(fail\)|\bassert|\bexpected\b/,
+    /\b(?:fail|error|cannot|can't|not found|no such|denied|unable|undefined|invalid|timed out|refused)/i,
+  ];
+  for (const sign of signs) {
+    const line = lines.find((candidate) => sign.test(candidate) && says(candidate));
+    if (line) return line;
+  }
+  return lines.findLast(says) ?? "";
+}
