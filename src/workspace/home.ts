@@ -1,9 +1,10 @@
 /** The one owner of `$TIDEMARK_HOME`: where each file lies, how long it is kept, and whether anything may be written. */
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { withFileLock } from "../lib/file-lock.ts";
 import {
   appendCapped,
   appendLine,
+  canonicalPath,
   listDir,
   peekText,
   removeFile,
@@ -18,6 +19,10 @@ import type { Env } from "../model/event.ts";
 const PLACES = {
   bin: "bin",
   config: "config.toml",
+  /** The user's config as it last read without fault. */
+  configLastGood: "config.last-good.toml",
+  /** The version of the redaction rules that stored files have been through. */
+  redacted: "redacted",
   guards: "guards.toml",
   log: "tidemark.log",
   memories: "memory.db",
@@ -109,12 +114,14 @@ export class Home {
 
   /** Runs `edit` while no other tidemark process of this user edits `file`. */
   withEditLock<T>(file: string, edit: () => T): T {
-    return withFileLock(join(this.dir, `${fingerprint(file)}.lock`), file, edit);
+    const real = join(canonicalPath(dirname(file)), basename(file));
+    return withFileLock(join(this.dir, `${fingerprint(real)}.lock`), file, edit);
   }
 }
 
 export function userHome(env: Env): string {
-  return env.HOME || env.USERPROFILE || "/nonexistent";
+  // On Windows the agents go by USERPROFILE, even where a shell has set HOME.
+  return (process.platform === "win32" ? env.USERPROFILE || env.HOME : env.HOME || env.USERPROFILE) || "/nonexistent";
 }
 
 export function homeFor(env: Env, readOnly = false): Home {
