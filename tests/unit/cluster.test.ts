@@ -5,7 +5,6 @@ import {
   combineConfidence,
   createMatcher,
   ruleSignature,
-  ruleTerms,
 } from "../../src/knowledge/memory/cluster.ts";
 
 const REPEATS = [
@@ -49,6 +48,27 @@ const CONTRADICTIONS = [
   ["Use pnpm, not npm", "Use npm for installs"],
   ["Never use npm or yarn", "Use yarn"],
   ["Never use npm, yarn or bun", "Use bun"],
+  ["Use axios for HTTP requests", "Use fetch for API calls"],
+  ["Always use axios", "Use the native fetch API, it needs no dependency"],
+  ["Use fetch, not axios", "Make HTTP calls with axios"],
+  ["Indent with tabs", "Use 2 spaces for indentation"],
+  ["Indent with 2 spaces", "Use 4 spaces"],
+  ["Use tabs in Python", "Indent Python files with four spaces"],
+  ["Use Tailwind for styling", "Style components with CSS modules"],
+  ["Use Tailwind classes", "Use styled-components"],
+  ["Use Tailwind, not CSS modules", "Use CSS Modules for all styles"],
+  ["Write tests with vitest", "Run unit tests with jest"],
+  ["Use Prisma for database access", "Use Drizzle as the ORM"],
+  ["Use uv for Python dependencies", "Install packages with pip"],
+  ["Reply in German", "Always answer in English"],
+  ["Use camelCase for variables", "Name variables in snake_case"],
+  ["Push when done", "Never push"],
+  ["When you are done, commit and push your changes", "Don't push unless I ask"],
+  ["Commit after each step", "Never commit without my approval"],
+  ["Always commit your work when you finish a task", "Only commit when I tell you to"],
+  ["Push to the remote after every commit", "Ask before pushing"],
+  ["Always push when the tests pass", "Never push; I do that myself"],
+  ["Deploy once the build is green", "Do not deploy automatically"],
 ];
 const UNRELATED = [
   ["never edit src/gen", "never edit docs/api"],
@@ -70,6 +90,27 @@ const UNRELATED = [
   ["Use make test, not go test", "Write the tests first"],
   ["Don't write tests", "Always run tests"],
   ["Don't add files", "Don't run commands"],
+  ["Use pnpm", "Publish with npm publish"],
+  ["Use pnpm, not npm", "Publish with npm publish"],
+  ["Use axios", "Fetch before you rebase"],
+  ["Use axios in the browser", "Use fetch in the worker"],
+  ["Use tabs in Makefiles", "Indent with spaces"],
+  ["Go files use tabs", "Python files use spaces"],
+  ["Use semicolons in JavaScript", "Never use semicolons in Python"],
+  ["Keep lines under 88 characters in Python", "Keep lines under 100 characters in Rust"],
+  ["Use ruff for linting", "Use black for formatting"],
+  ["Use eslint", "Use prettier"],
+  ["Use bun", "Use vitest"],
+  ["Use pnpm", "Use uv"],
+  ["Use vitest for unit tests", "Use playwright for e2e tests"],
+  ["Use camelCase for variables", "Use PascalCase for components"],
+  ["Reply in German", "Write comments in English"],
+  ["Push when done", "Never push to main"],
+  ["Push when done", "Never force-push"],
+  ["Push when done", "Never push without running the tests"],
+  ["Commit when done", "Never push"],
+  ["Never push", "Run the tests before pushing"],
+  ["Never commit without asking", "Commit messages are in the imperative"],
 ];
 
 const relation = (known, text) => createMatcher([{ text: known }])(text)?.relation;
@@ -88,7 +129,7 @@ describe.each([
   });
 });
 
-test("a cluster is led by its most confident saying and is surer than it", () => {
+test("a cluster is led by its most confident statement and is surer than it", () => {
   const items = [
     { text: "use pnpm instead of npm", confidence: 0.6 },
     { text: "Never force-push", confidence: 0.82 },
@@ -109,10 +150,9 @@ test("among 10,000 rules, the matcher prefers a repeat to a contradiction", () =
   expect(match("never edit packages/other/schema")).toBeUndefined();
 });
 
-test("signatures and terms ignore trivial rewording", () => {
+test("signatures ignore trivial rewording", () => {
   for (const text of ["Use pnpm, not npm.", "please don’t use NPM; use pnpm", "always use pnpm instead of npm"]) {
     expect(ruleSignature(text)).toBe("+pnpm -npm");
-    expect(ruleTerms(text)).toEqual(["npm", "pnpm"]);
   }
 });
 

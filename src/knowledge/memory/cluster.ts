@@ -7,12 +7,6 @@ export interface Cluster<T> {
   confidence: number;
 }
 
-/** The normalised content terms of a rule, sorted. */
-export function ruleTerms(text: string): string[] {
-  const { wanted, avoided } = readStance(text);
-  return [...wanted, ...avoided].sort();
-}
-
 /**
  * Equal for trivial rewordings and different for opposites: "Use pnpm, not npm" gives "+pnpm -npm".
  * Its hash is stored, so a change to the word lists in stance.ts lets some forgotten rules be proposed again.
@@ -23,7 +17,7 @@ export function ruleSignature(text: string): string {
   return [...signed("+", wanted), ...signed("-", avoided), ...signed(">", later)].join(" ");
 }
 
-/** The weaker saying counts half, because the detector tends to be wrong about the same words twice. */
+/** The weaker statement counts half, because the detector tends to be wrong about the same words twice. */
 export function combineConfidence(a: number, b: number): number {
   const strong = Math.max(a, b);
   return strong + ((1 - strong) * Math.min(a, b)) / 2;
@@ -44,7 +38,7 @@ function createIndex<T>(): { add(stance: Stance, entry: T): void; near(stance: S
   };
 }
 
-/** Groups the sayings of each rule, most confident first. No cluster holds two rules that contradict each other. */
+/** Groups the statements of each rule, most confident first. No cluster holds two rules that contradict each other. */
 export function clusterCorrections<T extends { text: string; confidence: number }>(items: T[]): Cluster<T>[] {
   const rules = items.map((item) => ({ item, stance: readStance(item.text) }));
   rules.sort((a, b) => b.item.confidence - a.item.confidence);

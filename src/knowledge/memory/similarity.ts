@@ -1,3 +1,7 @@
+import { lazy } from "./detect/patterns.ts";
+import { differInInitiative } from "./initiative.ts";
+import { canonicalLanguage } from "./memory.ts";
+import { chooseRivals, contestsOf } from "./rivals.ts";
 import { type Stance, stem } from "./stance.ts";
 
 export type Relation = "repeat" | "contradiction";
@@ -13,30 +17,25 @@ const OVERLAPPING = 0.6;
 const LIGHT = "file folder code add run suite project repo thing stuff branch directly manually hand new git command";
 const LIGHT_WEIGHT = 0.3;
 
-/** Choices that exclude each other even when neither rule says "not". */
-const RIVALS = `npm pnpm yarn bun|tabs spaces|single double|jest vitest mocha|pip uv poetry|pytest unittest|
-  camelcase snake_case kebab pascalcase|rebase merge|named default|absolute relative|british american`;
+const lightTerms = lazy(() => new Set(LIGHT.split(" ").map(stem)));
 
-let lightTerms: Set<string> | undefined;
-let rivalGroups: Map<string, number> | undefined;
+/** "In Python", "Go files": the language that a rule is for, as against one that it chooses. */
+const FOR_LANGUAGE =
+  /\b(?:in|for|writing) (?:all |my )?(python|typescript|javascript|golang|go|rust|java|kotlin|swift|ruby|php|c\+\+|c#|ts|js|yaml|sql|bash)(?![\w+#-])|\b(python|typescript|javascript|go|rust|java|kotlin|swift|ruby|php|ts|js|yaml|sql|bash)(?::| (?:code|files|projects|tests|scripts)\b)/i;
 
 function isLight(term: string): boolean {
-  lightTerms ??= new Set(LIGHT.split(" ").map(stem));
-  return lightTerms.has(term);
+  return lightTerms().has(term);
 }
 
-function rivalGroup(term: string): number | undefined {
-  rivalGroups ??= new Map(
-    RIVALS.split("|").flatMap((group, id) => group.split(/\s+/).map((word) => [stem(word), id] as const)),
-  );
-  return /^\d+$/.test(term) ? -1 : rivalGroups.get(term);
+function isNumber(term: string): boolean {
+  return /^\d+$/.test(term);
 }
 
 /** The keys under which a rule is indexed: two related rules always share one. */
-export function indexKeys({ wanted, avoided }: Stance): string[] {
-  const terms = [...wanted, ...avoided];
+export function indexKeys(stance: Stance): string[] {
+  const terms = [...stance.wanted, ...stance.avoided];
   const heavy = terms.filter((term) => !isLight(term));
-  const groups = heavy.map(rivalGroup).filter((group) => group !== undefined);
+  const groups = [...contestsOf(stance).map(({ id }) => id), ...(heavy.some(isNumber) ? [-1] : [])];
   return [...new Set([...(heavy.length > 0 ? heavy : terms), ...groups.map((group) => ` ${group}`)])];
 }
 
@@ -83,28 +82,29 @@ function same(a: Set<string>, b: Set<string>, weigh: Weigh): boolean {
 function defies(a: Stance, b: Stance, weigh: Weigh): boolean {
   if (b.avoided.size === 0) return false;
   const extra = missingFrom(b.wanted, a.wanted).filter((term) => !b.avoided.has(term));
-  // "Never use npm or yarn" rules out each of them.
-  const listsRivals = [...b.avoided].every((term) => rivalGroup(term) !== undefined);
-  if (listsRivals && extra.length === 0 && cosine(a.wanted, b.avoided, weigh) > 0) return true;
   if (b.wanted.size === 0) {
     // "Don't add comments" rules out "add comments to every function", but not "comments go above the line".
     const sameVerb = b.avoided.size > 1 && [...a.wanted][0] === [...b.avoided][0];
     return same(a.wanted, b.avoided, weigh) || (sameVerb && isInstance(a.wanted, b.avoided, weigh));
   }
   if (missingFrom(a.wanted, b.avoided).length > 0) return false;
-  if (extra.length === 0) return cosine(a.wanted, b.avoided, weigh) > 0;
-  return listsRivals && missingFrom(a.wanted, b.wanted).length === 1 && isInstance(a.wanted, b.avoided, weigh);
+  return extra.length === 0 && cosine(a.wanted, b.avoided, weigh) > 0;
 }
 
 function isInstance(specific: Set<string>, general: Set<string>, weigh: Weigh): boolean {
   return missingFrom(specific, general).length === 0 && cosine(specific, general, weigh) >= OVERLAPPING;
 }
 
-function picksRival(a: Stance, b: Stance): boolean {
-  const [ours, ...moreOfOurs] = missingFrom(b.wanted, a.wanted);
-  const [theirs, ...moreOfTheirs] = missingFrom(a.wanted, b.wanted);
-  if (ours === undefined || theirs === undefined || moreOfOurs.length + moreOfTheirs.length > 0) return false;
-  return rivalGroup(ours) !== undefined && rivalGroup(ours) === rivalGroup(theirs);
+/** "Under 80 characters" and "under 120 characters". */
+function differsInNumber(a: Stance, b: Stance): boolean {
+  const own = (ours: Stance, theirs: Stance): string[] =>
+    missingFrom(theirs.wanted, ours.wanted).filter((term) => term !== "indent");
+  return [own(a, b), own(b, a)].every((terms) => terms.length === 1 && terms.every(isNumber));
+}
+
+function differsInLanguage(a: Stance, b: Stance): boolean {
+  const [one, other] = [a, b].map(({ text }) => FOR_LANGUAGE.exec(text)?.slice(1).find(Boolean));
+  return one !== undefined && other !== undefined && canonicalLanguage(one) !== canonicalLanguage(other);
 }
 
 function reversesOrder(a: Stance, b: Stance): boolean {
@@ -124,8 +124,10 @@ function wantsAvoided(a: Stance, b: Stance): boolean {
 
 /** How two rules stand to each other, if they are about the same thing. Symmetric. */
 export function relate(a: Stance, b: Stance, weigh: Weigh): Relation | undefined {
+  if (differsInLanguage(a, b)) return;
+  if (chooseRivals(a, b, isLight) || differInInitiative(a, b)) return "contradiction";
   if (differsInVerb(a, b)) return;
-  if (defies(a, b, weigh) || defies(b, a, weigh) || picksRival(a, b)) return "contradiction";
+  if (defies(a, b, weigh) || defies(b, a, weigh) || differsInNumber(a, b)) return "contradiction";
   const avoidSame = same(a.avoided, b.avoided, weigh);
   if (a.wanted.size + b.wanted.size === 0) return avoidSame && !reversesOrder(a, b) ? "repeat" : undefined;
   if (wantsAvoided(a, b) || wantsAvoided(b, a)) return;

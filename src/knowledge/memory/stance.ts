@@ -1,10 +1,15 @@
+import { lazy } from "./detect/patterns.ts";
+
 /** What a rule asks for and what it rules out, in normalised terms. */
 export interface Stance {
+  text: string;
   wanted: Set<string>;
   avoided: Set<string>;
   /** For "X before Y" and "Y after X": the terms of Y. */
   later: Set<string>;
 }
+
+const LONGEST_TEXT = 2000;
 
 const FILLER = `a an the and or to of in on at for from with by as into via is are be been it its this that these those
   i we you our your my me us they them their please always ever just also should must shall will would can could do does
@@ -20,16 +25,15 @@ interface Lexicon {
   negations: Set<string>;
   synonyms: Map<string, string>;
 }
-let lexicon: Lexicon | undefined;
 
-function loadLexicon(): Lexicon {
+const lexicon = lazy((): Lexicon => {
   const synonyms = new Map<string, string>();
   for (const group of SYNONYMS.split("|")) {
     const stems = group.trim().split(" ").map(stem);
     for (const word of stems) synonyms.set(word, stems[0] ?? word);
   }
   return { filler: new Set(FILLER.split(/\s+/)), negations: new Set(NEGATIONS.split(" ")), synonyms };
-}
+});
 
 /** Folds inflections together: "commits", "committed" and "committing" give "commit". Paths and flags stay whole. */
 export function stem(word: string): string {
@@ -41,7 +45,7 @@ export function stem(word: string): string {
 
 function tokenise(text: string): string[] {
   const plain = text
-    .slice(0, 2000)
+    .slice(0, LONGEST_TEXT)
     .toLowerCase()
     .replace(/[’‘]/g, "'")
     .replace(/\b(?:\w{2,6}n't|dont|cannot|no longer)\b/g, "not")
@@ -63,9 +67,8 @@ function tokenise(text: string): string[] {
 
 /** "Don't use npm, use pnpm" and "use pnpm instead of npm" both want pnpm and avoid npm. */
 export function readStance(text: string): Stance {
-  lexicon ??= loadLexicon();
-  const { filler, negations, synonyms } = lexicon;
-  const stance: Stance = { wanted: new Set(), avoided: new Set(), later: new Set() };
+  const { filler, negations, synonyms } = lexicon();
+  const stance: Stance = { text: text.slice(0, LONGEST_TEXT), wanted: new Set(), avoided: new Set(), later: new Set() };
   const tokens = tokenise(text);
   let clause: string[] = [];
   let negated = false;

@@ -18,6 +18,7 @@ export interface Candidate extends Wording {
 }
 
 const SENTENCES_AT_EACH_END = 40;
+const LONGEST_SENTENCE = 500;
 
 const OPENS_RULE = String.raw`(?:always|never)(?= (?!\w+(?:[^e]ed|[^su]s)\b|in |on |it\b)), remember, ${STANDING}`;
 
@@ -32,6 +33,7 @@ const patterns = lazy(() => ({
       String.raw` (?:so |and )?(?=please (?:always|never)\b|I (?:want|need) (?:you to|that you) (?:always|never)\b)`,
       String.raw` (?=\((?:always|never|remember)\b[^()]{5,150}\)\.?$)`,
       String.raw`[,;] (?:and|also,?) (?=(?:don't|do not)\b)`,
+      String.raw`(?:,? and|,| [-–—])(?: also)?(?: please| let's)? (?=make sure (?:to|you|we)\b)(?<!^(?:when|if|before|after|once)[^,]{0,120}, )`,
       String.raw`, (?=(?:always|never) (?:${either(WORK_VERB)}|edit|force|add|delete|skip|touch)\b)(?<=^(?:always|never) (?!use)[^,]{8,150}, )`,
     ].join("|"),
     "gi",
@@ -57,7 +59,7 @@ const patterns = lazy(() => ({
 /** The possible rules in a prompt, in order. */
 export function findCandidates(prompt: string): Candidate[] {
   const { nextRule, pointsBack, introducesRules, alternative } = patterns();
-  const sentences = typedSentences(prompt);
+  const sentences = typedSentences(prompt).filter(({ text }) => text.length <= LONGEST_SENTENCE);
   const promptLength = sentences.reduce((sum, { text }) => sum + text.length, 0);
   sentences.splice(SENTENCES_AT_EACH_END, Math.max(0, sentences.length - 2 * SENTENCES_AT_EACH_END));
   const texts = sentences.map(({ text }) => normalise(text));

@@ -1,7 +1,6 @@
 import { ruleSignature } from "../cluster.ts";
-import { type Candidate, findCandidates } from "./candidates.ts";
-import { featuresOf } from "./features.ts";
-import { logOdds, shippedModel, THRESHOLD, toConfidence } from "./model.ts";
+import { findCandidates } from "./candidates.ts";
+import { confidenceOf, shippedModel, THRESHOLD } from "./model.ts";
 import type { Sentence } from "./prose.ts";
 import { scopeOf } from "./scope.ts";
 
@@ -17,13 +16,6 @@ export interface Correction {
 }
 
 const LONGEST_QUOTE = 300;
-/** The longest prompt that the model was trained on. */
-const TRAINED_LENGTH = 700;
-
-/** Longer prompts are mostly plans and specifications, whose "never" and "always" are about one task. */
-function lengthPenalty({ promptLength, framed, announcement }: Candidate): number {
-  return framed || announcement ? 0 : Math.log2(Math.max(1, promptLength / TRAINED_LENGTH));
-}
 
 /** The sentence's whole line where that fits, else the part of the sentence that holds the rule. */
 function quoteOf(prompt: string, { start, end }: Sentence, rule: string): string {
@@ -37,12 +29,12 @@ function quoteOf(prompt: string, { start, end }: Sentence, rule: string): string
 }
 
 /** The lasting rules that a prompt states, in order: "No, use pnpm, not npm" gives "Use pnpm, not npm." */
-export function detectCorrections(prompt: string): Correction[] {
+export function detectCorrections(prompt: string, threshold = THRESHOLD): Correction[] {
   const found = new Map<string, Correction>();
   for (const candidate of findCandidates(prompt)) {
     const { text, sentence, passage, announcement } = candidate;
-    const confidence = toConfidence(logOdds(shippedModel(), featuresOf(candidate)) - lengthPenalty(candidate));
-    if (confidence < THRESHOLD) continue;
+    const confidence = confidenceOf(shippedModel(), candidate);
+    if (confidence < threshold) continue;
     const signature = ruleSignature(text);
     if (confidence <= (found.get(signature)?.confidence ?? 0)) continue;
     found.set(signature, {

@@ -1,22 +1,42 @@
+import type { Candidate } from "./candidates.ts";
+import { cuesOf } from "./cues.ts";
+import { sentenceOdds, type Weigh } from "./notice.ts";
 import { lazy } from "./patterns.ts";
-import { WEIGHTS } from "./weights.ts";
+import { CALIBRATION, WEIGHTS } from "./weights.ts";
 
-/** Weights by feature name, scaled so that their sum is the calibrated log-odds of a lasting rule. */
-export type Model = ReadonlyMap<string, number>;
+/** Two logistic models, whose errors differ: one of the cues around a candidate, and the noticer's of its words. */
+export interface Model {
+  cues: Weigh;
+  /** The shipped noticer by default. */
+  words?: Weigh;
+  /** The line that turns their mean into calibrated log-odds. */
+  slope: number;
+  shift: number;
+}
 
-/** Candidates below this confidence are not proposed. For calibrated scores, F1 peaks at half its own value. */
+/** Candidates below this confidence are not proposed, unless they are said in a second session. */
 export const THRESHOLD = 0.3;
 /** The labels themselves are less sure than this. */
 const MOST_CONFIDENT = 0.97;
+/** The longest prompt that the models were trained on. */
+const TRAINED_LENGTH = 700;
 
-export const shippedModel: () => Model = lazy(
-  () => new Map([...WEIGHTS.matchAll(/(\S+) (\S+)/g)].map(([, name, weight]) => [name ?? "", Number(weight)])),
-);
+export const shippedModel: () => Model = lazy(() => {
+  const weights = new Map([...WEIGHTS.matchAll(/(\S+) (\S+)/g)].map(([, name, weight]) => [name, Number(weight)]));
+  return { cues: (name) => weights.get(name) ?? 0, ...CALIBRATION };
+});
 
-export function logOdds(model: Model, features: string[]): number {
-  return features.reduce((sum, name) => sum + (model.get(name) ?? 0), 0);
+/** Longer prompts are mostly plans and specifications, whose "never" and "always" are about one task. */
+function lengthPenalty({ promptLength, framed, announcement }: Candidate): number {
+  return framed || announcement ? 0 : Math.log2(Math.max(1, promptLength / TRAINED_LENGTH));
 }
 
-export function toConfidence(odds: number): number {
-  return Math.min(MOST_CONFIDENT, Math.round(100 / (1 + Math.exp(-odds))) / 100);
+export function logOdds({ cues, words, slope, shift }: Model, candidate: Candidate): number {
+  const byCues = cuesOf(candidate).reduce((sum, name) => sum + cues(name), 0);
+  const byWords = sentenceOdds(candidate.borrowed ? candidate.text : candidate.passage, words);
+  return (slope * (byCues + byWords)) / 2 + shift - lengthPenalty(candidate);
+}
+
+export function confidenceOf(model: Model, candidate: Candidate): number {
+  return Math.min(MOST_CONFIDENT, Math.round(100 / (1 + Math.exp(-logOdds(model, candidate)))) / 100);
 }

@@ -10,10 +10,11 @@ export interface Sentence {
 /** People type before or after what they paste, so only both ends of a long prompt are read. */
 const LINES_AT_EACH_END = 40;
 const LONGEST_LINE = 10_000;
-const LONGEST_SENTENCE = 500;
 
 const SUMMARY =
   /^\s*(?:This session is being continued from|Another language model started to solve|Caveat: The messages below|Base directory for this skill:|Your task is to create a detailed summary|# AGENTS\.md instructions|(?:Stop|\w{1,20}) hook feedback:|\[Request interrupted)/;
+/** Its arguments steer that one command. */
+const SLASH_COMMAND = /^\s{0,20}\/[a-z][\w:-]{0,80}(?:\s|$)/i;
 const FENCE = /^(?:`{3,}(?!.*`)|~{3,}|"""$)/;
 const OPENING_TAG = /^<([a-z][\w-]{0,60})(?:\s[^<>]{0,300})?>/i;
 const BULLET = /^(?:[-*•]|\d{1,2}[.)]|[a-z]\))\s+(?:\[[ x]\]\s+)?/;
@@ -25,7 +26,7 @@ interface Line {
   start: number;
 }
 
-/** The lines outside code fences and tagged blocks. A block that never closes runs to the end. */
+/** The lines outside code fences; one that never closes runs to the end. The prompt hook cannot afford a Markdown parser. */
 function* unfencedLines(prompt: string): Generator<Line> {
   let fence: string | undefined;
   for (let at = 0; at < prompt.length; ) {
@@ -87,9 +88,9 @@ export function maskQuotes(text: string): string {
   return text.replace(/`[^`]{1,300}`|"[^"]{1,300}"|“[^“”]{1,300}”/g, (quoted) => `"${"_".repeat(quoted.length - 2)}"`);
 }
 
-/** The sentences of a prompt, without pasted output, code, quotations and host blocks. */
+/** The sentences of a prompt, without pasted output, code, quotations, slash commands and host blocks. */
 export function typedSentences(prompt: string): Sentence[] {
-  if (SUMMARY.test(prompt.slice(0, 200))) return [];
+  if (SUMMARY.test(prompt.slice(0, 200)) || SLASH_COMMAND.test(prompt)) return [];
   const lines = [...unfencedLines(withoutBlocks(prompt))];
   lines.splice(LINES_AT_EACH_END, Math.max(0, lines.length - 2 * LINES_AT_EACH_END));
 
@@ -100,7 +101,7 @@ export function typedSentences(prompt: string): Sentence[] {
     const body = line.text.slice(bullet);
     for (const [from, to] of splitOutsideQuotes(body, /(?<=[.!?…])(?<!\/\.\.\.|\b(?:e\.g|i\.e|etc|vs)\.)\s+/g)) {
       const text = body.slice(from, to);
-      if (text.length > LONGEST_SENTENCE || !/[a-z]/i.test(text)) continue;
+      if (!/[a-z\u0370-\u1fff\u3040-\ud7af]/i.test(text)) continue;
       const start = line.start + bullet + from;
       sentences.push({ text, start, end: start + text.length, listIntro: bullet ? intro : undefined });
       if (!bullet) intro = text;

@@ -3,6 +3,7 @@ import { PROJECT_NOUN, RECORD_VERB, RULEBOOK, WORK_VERB } from "./lexicon.ts";
 import { anyOf, either, lazy, pattern } from "./patterns.ts";
 import { maskQuotes, splitOutsideQuotes } from "./prose.ts";
 import { lacksAntecedent, standsAlone } from "./references.ts";
+import { isRejected } from "./rejections.ts";
 
 const LONGEST_RULE = 200;
 
@@ -53,24 +54,6 @@ const patterns = lazy(() => ({
   /** "Apply the changes yourself, always" and "put it in lib, not in src" lose their point without the first clause. */
   needsPrevious: /^(?:not|never (?:in|from|on|with|by|to|\w+ly$)|instead|rather|whenever|every time)\b|^\w+$/i,
   reminder: /^(?:\w+,? |can you )?(?:please )?(?:remember|memori[sz]e|write down)\b(?! (?:the|me|when|what|how)\b)/i,
-  /** Reports, questions without their mark, and scraps. */
-  notARule: anyOf(
-    String.raw`you(?:'re| are) (?!not|never|always)\w+ing, you keep \w+ing,
-      you(?:'ll|'ve| will| would| didn't| did| forgot| have(?! my permission)| know| \w+[^e]ed),
-      (?:do|does|did|don't|is|are|should|can) (?:we|you|I|there), did, does, why, what, how, where, about,
-      .{0,80}\b(?:doesn't|didn't|isn't|not) work(?:ing)?(?=$| since| because), never (?:mind|seen|heard),
-      (?:no|nothing) .{1,40} (?:found|so far|were \w+), I'm (?!not a fan), I am, maybe, perhaps,
-      (?:don't|do not) (?:edit|modify|change|write|make|touch) (?:any )?(?:files|code|changes|edits|anything)$,
-      nothing(?! (?:gets|goes|should)), seems, looks, again, whoa, wait why, use case, use when, with, \w+[^s]s the, I (?:only |just )?(?:made|did|was|had|\w+[^e]ed),
-      we don't (?:have|know|see|get), instead of [^,]+$, I (?:want|need) to (?:add|create|talk|build|see|test),
-      you (?:always|never(?! need| have to)|don't(?! need| have to| get to)|do not|made|wrote|ran|broke|put),
-      we (?:always|never) (?:get|got|see|end|reach|had),
-      (?:(?:you|we|I|do|don't|not|never|always|should|be|so|no|use|stop|more|ever|make|sure)\b ?)+$, not,
-      don't (?:know|think|care|see|worry|bother(?! with)),
-      (?:always|never) (?:[a-z]+[^su]s|[a-z]+ing|used)(?<!bring), (?:every|each|any) ?time I (?!say|ask|tell|give|paste|mention),
-      stop words, I always (?:forget|get)`,
-    "^",
-  ),
   /** The scope says this already. */
   inThisProject: / (?:in|for) this (?:repo|repository|project|codebase)(?=[,;])|(?<=\buse \S+) here\b/gi,
   thisProject: pattern(String.raw`\bthis(?= (?:${either(PROJECT_NOUN)})\b)`, "gi"),
@@ -146,7 +129,7 @@ function takeClauses([first = "", ...rest]: string[]): string[] {
  * before it. `announced` says that a neighbour calls it a rule, so that it need not be phrased as an order.
  */
 export function wordRule(passage: string, previous: string, announced: boolean): Wording | undefined {
-  const { condition, inThisProject, thisProject, reminder, notARule } = patterns();
+  const { condition, inThisProject, thisProject, reminder } = patterns();
   const unframed = afterFrames(withDeed(passage, previous));
   const framed = unframed !== passage || reminder.test(passage);
   const asks = passage.endsWith("?") && !RHETORICAL.test(passage);
@@ -172,7 +155,7 @@ export function wordRule(passage: string, previous: string, announced: boolean):
   if (first + taken.length <= order || lostItsOrder) return;
 
   const core = tidy(taken.join(" "));
-  if (notARule.test(core)) return;
+  if (isRejected(core, framed || announced)) return;
   let text = core;
   const borrowed = lacksAntecedent(core);
   if (borrowed) {

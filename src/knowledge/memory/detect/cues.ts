@@ -11,7 +11,7 @@ const EXPLICIT = ["standing", "told", "remember", "wideScope"];
 const FIRM_FORMS = ["absolute", "weAbsolute", "weMust", "habit", "useContrast", "stop"];
 const GENERAL = ["always", "everywhere", "recurring", "quantified", "proviso", "atMoment", "yourWork", "allNew"];
 
-const cues = lazy(
+const tables = lazy(
   (): Record<"form" | "craft" | "product" | "rule" | "passage" | "context", Cues> => ({
     /** How the rule is phrased. Only the first that matches counts. */
     form: {
@@ -148,9 +148,9 @@ function matching(table: Cues, text: string): string[] {
   return Object.keys(table).filter((name) => table[name]?.test(text));
 }
 
-/** The names of the features that hold for a candidate. Single words start with "=", the opening word with "=^". */
-export function featuresOf(candidate: Candidate): string[] {
-  const { form, craft, product, rule, passage, context } = cues();
+/** The names of the cues that hold for a candidate. Single words start with "=", the opening word with "=^". */
+export function cuesOf(candidate: Candidate): string[] {
+  const { form, craft, product, rule, passage, context } = tables();
   const core = maskQuotes(candidate.core);
   const shape = Object.keys(form).find((name) => form[name]?.test(core));
   const crafts = matching(craft, candidate.core);
@@ -174,7 +174,7 @@ export function featuresOf(candidate: Candidate): string[] {
     longPrompt: candidate.promptLength > 250,
   };
   return [
-    "bias",
+    "BIAS",
     `form:${shape}`,
     `about:${subject}`,
     `${shape}:${subject}`,

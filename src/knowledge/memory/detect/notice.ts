@@ -1,0 +1,116 @@
+/**
+ * A quick guess at whether a prompt states a lasting rule. It runs on every prompt, so it builds no table and compiles no
+ * pattern. It may be wrong often, since the agent that reads the prompt has the last word.
+ */
+import { NOTICE_WEIGHTS } from "./notice-weights.ts";
+import { hasForeignCue } from "./other-languages.ts";
+import { typedSentences } from "./prose.ts";
+
+/** In log-odds. It is set by the share of ordinary prompts that pass it; docs/learning.md has the figures. */
+export const NOTICE_THRESHOLD = -0.8;
+
+const CHARS_AT_EACH_END = 6000;
+/** Dictated text has no full stops, so a sentence is scored in pieces of this many words. */
+const WORDS_IN_A_PIECE = 50;
+/** Words are cut to this many letters, which folds inflections and many typos together. */
+const STEM_LENGTH = 4;
+
+/** A table's entry is a name, a weight in hundredths and a separator, each of a fixed width. */
+export const NAME_WIDTH = 2 * STEM_LENGTH + 1;
+export const WEIGHT_WIDTH = 4;
+const ENTRY_WIDTH = NAME_WIDTH + WEIGHT_WIDTH + 1;
+
+const RULEBOOK =
+  /\b(?:(?:claude|agents?|gemini) md|mdc|cursorrules|(?:a|the|that|our|your) rules?|(?:your|to|a) memory|memori[sz]e|conventions?|style guide)\b/;
+const LASTING =
+  /\b(?:from (?:now|here) on|(?:going|moving) forward|in (?:the )?future|next time|as a (?:general )?rule|whenever|(?:every|each) time|always|never)\b/;
+const TOLD =
+  /\b(?:(?:told|telling|remind|reminded|asked) you|i (?:already )?said|how many times|you keep|supposed to|remember)\b/;
+const DIRECTIVE =
+  /\b(?:always|never|dont|do not|should|shouldnt|must|avoid|prefer|stop|instead|rather|only|whenever|every|make sure|ensure|use|keep|no)\b/;
+
+export type Weigh = (name: string) => number;
+
+/** Looks a name up in a sorted table without parsing the table. */
+function shippedWeight(name: string): number {
+  const key = name.padEnd(NAME_WIDTH);
+  let low = 0;
+  let high = NOTICE_WEIGHTS.length / ENTRY_WIDTH;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    const at = middle * ENTRY_WIDTH + NAME_WIDTH;
+    const found = NOTICE_WEIGHTS.slice(at - NAME_WIDTH, at);
+    if (found === key) return Number(NOTICE_WEIGHTS.slice(at, at + WEIGHT_WIDTH)) / 100;
+    if (found < key) low = middle + 1;
+    else high = middle;
+  }
+  return 0;
+}
+
+/** The name under which a table lists a word about how work is done: git, tools, tests, style. */
+export function craftName(word: string): string {
+  return `#${word}`.slice(0, NAME_WIDTH);
+}
+
+export function wordsOf(sentence: string): string[] {
+  return (
+    sentence
+      .toLowerCase()
+      .replace(/['’]/g, "")
+      .match(/[a-z]+|[?,]/g) ?? []
+  );
+}
+
+/** Stems, pairs of stems, and in capitals the cues that pool many wordings. */
+export function termsOf(words: string[], weigh: Weigh): string[] {
+  const terms = new Set<string>();
+  let previous = "^";
+  for (const word of words) {
+    const stem = word.slice(0, STEM_LENGTH);
+    terms.add(stem).add(`${previous}_${stem}`);
+    previous = stem;
+  }
+  const text = words.join(" ");
+  if (RULEBOOK.test(text)) terms.add("RULEBOOK");
+  if (LASTING.test(text)) terms.add("LASTING");
+  if (TOLD.test(text)) terms.add("TOLD");
+  const isCraft = words.some((word) => weigh(craftName(word)) > 0);
+  terms.add(`${DIRECTIVE.test(text) ? "DO" : "SAY"}_${isCraft ? "CRAFT" : "OTHER"}`);
+  return [...terms];
+}
+
+export function piecesOf(sentence: string): string[][] {
+  const words = wordsOf(sentence);
+  const pieces: string[][] = [];
+  for (let at = 0; at < words.length; at += WORDS_IN_A_PIECE) pieces.push(words.slice(at, at + WORDS_IN_A_PIECE));
+  return pieces;
+}
+
+/** Keeps a long sentence from scoring high by its length alone. */
+export function damping(terms: string[]): number {
+  return Math.max(1, terms.length / 12) ** -0.3;
+}
+
+/** The log-odds that an English sentence states or points to a lasting rule. */
+export function sentenceOdds(sentence: string, weigh: Weigh = shippedWeight): number {
+  let best = -Infinity;
+  for (const piece of piecesOf(sentence)) {
+    const terms = termsOf(piece, weigh);
+    best = Math.max(best, weigh("BIAS") + damping(terms) * terms.reduce((sum, term) => sum + weigh(term), 0));
+  }
+  return best;
+}
+
+/** People type before or after what they paste. A fence in the last part most likely closes the paste. */
+function endsOf(prompt: string): string[] {
+  if (prompt.length <= 2 * CHARS_AT_EACH_END) return [prompt];
+  const end = prompt.slice(-CHARS_AT_EACH_END);
+  const fence = end.lastIndexOf("\n```");
+  return [prompt.slice(0, CHARS_AT_EACH_END), fence < 0 ? end : end.slice(fence + "\n```".length)];
+}
+
+export function mayHoldRule(prompt: string, weigh: Weigh = shippedWeight, threshold = NOTICE_THRESHOLD): boolean {
+  return endsOf(prompt)
+    .flatMap(typedSentences)
+    .some(({ text }) => sentenceOdds(text, weigh) >= threshold || hasForeignCue(text));
+}
