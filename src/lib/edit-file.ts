@@ -1,7 +1,7 @@
 import { chmodSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { messageOf, UserError } from "./errors.ts";
-import { decodeText, type Encoding, encodingOf, pathWithin, readBytes, statOf, writeAtomic } from "./files.ts";
+import { decodeText, encodingOf, pathWithin, readBytes, statOf, writeAtomic } from "./files.ts";
 import { findUp } from "./git.ts";
 
 /** An agent's state file can hold years of history. */
@@ -19,11 +19,7 @@ export interface EditableFile {
 
 export function openForEdit(path: string, newFileMode = 0o600): EditableFile {
   const bytes = readBytes(path, MAX_EDITED_BYTES);
-  const raw = bytes && decodeText(bytes);
-  const encoding = bytes ? encodingOf(bytes) : "utf8";
-  if (bytes && encoding === "utf8" && !Buffer.from(raw ?? "").equals(bytes)) {
-    throw new UserError(`${path}: not valid UTF-8 or UTF-16. Save it as UTF-8 and try again. Nothing was changed.`);
-  }
+  const raw = bytes && decodeText(bytes, path);
   const crlf = raw?.includes("\r\n") ?? false;
   return {
     path,
@@ -33,7 +29,7 @@ export function openForEdit(path: string, newFileMode = 0o600): EditableFile {
       try {
         const target = linkTarget(path);
         const mode = (statOf(target)?.mode ?? newFileMode) & 0o777;
-        writeAtomic(target, encode(crlf ? text.replaceAll("\n", "\r\n") : text, encoding), { mode, durable: true });
+        writeAtomic(target, encodeLike(bytes, crlf ? text.replaceAll("\n", "\r\n") : text), { mode, durable: true });
         chmodSync(target, mode);
       } catch (cause) {
         throw new UserError(`${path}: cannot be written (${messageOf(cause)}). Check its permissions and free space.`, {
@@ -56,9 +52,9 @@ function linkTarget(path: string): string {
   return statOf(path) ? realpathSync(path) : resolve(dirname(path), readlinkSync(path));
 }
 
-function encode(text: string, encoding: Encoding): Buffer {
-  if (encoding === "utf8") return Buffer.from(text);
-  if (encoding === "utf8-bom") return Buffer.from(`\ufeff${text}`);
+function encodeLike(original: Buffer | undefined, text: string): Buffer {
+  const encoding = original ? encodingOf(original) : "utf-8";
+  if (encoding === "utf-8") return Buffer.from(original?.toString("utf8", 0, 3) === "\ufeff" ? `\ufeff${text}` : text);
   const units = Buffer.from(`\ufeff${text}`, "utf16le");
-  return encoding === "utf16be" ? units.swap16() : units;
+  return encoding === "utf-16be" ? units.swap16() : units;
 }

@@ -86,36 +86,38 @@ export function readBytes(path: string, maxBytes = MAX_TEXT_BYTES): Buffer | und
   });
 }
 
-export type Encoding = "utf8" | "utf8-bom" | "utf16le" | "utf16be";
-
-export function encodingOf(bytes: Buffer): Encoding {
-  if (bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf) return "utf8-bom";
-  if ((bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] !== 0 && bytes[1] === 0)) return "utf16le";
-  if ((bytes[0] === 0xfe && bytes[1] === 0xff) || (bytes[0] === 0 && bytes[1] !== 0)) return "utf16be";
-  return "utf8";
+/** PowerShell writes UTF-16. Without a byte order mark, the zero byte of the first character tells. */
+export function encodingOf([first, second]: Buffer): "utf-8" | "utf-16le" | "utf-16be" {
+  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return "utf-16le";
+  return (first === 0xfe && second === 0xff) || (first === 0 && second !== 0) ? "utf-16be" : "utf-8";
 }
 
-/** Decodes UTF-8, or UTF-16 as PowerShell writes it, and drops the byte order mark. */
-export function decodeText(bytes: Buffer): string {
+/** Drops the byte order mark. `path` is for the message. */
+export function decodeText(bytes: Buffer, path: string): string {
   const encoding = encodingOf(bytes);
-  if (encoding === "utf8") return bytes.toString("utf8");
-  if (encoding === "utf8-bom") return bytes.toString("utf8", 3);
-  const units = Buffer.from(bytes.subarray(0, bytes.length & ~1));
-  const text = (encoding === "utf16be" ? units.swap16() : units).toString("utf16le");
-  return text.charCodeAt(0) === 0xfeff ? text.slice(1) : text;
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch (cause) {
+    const likely = encoding === "utf-8" ? "It may be in Windows-1252 or another old encoding" : "It may be cut short";
+    throw new UserError(`${path}: not valid ${encoding.toUpperCase()}. ${likely}. Save it as UTF-8.`, { cause });
+  }
 }
 
-/** A file that a person wrote, in whatever encoding, with `\n` line ends. Undefined when it is missing. */
-export function readText(path: string, maxBytes = MAX_TEXT_BYTES): string | undefined {
-  const bytes = readBytes(path, maxBytes);
-  const text = bytes && decodeText(bytes);
+function withPlainLineEnds(text: string | undefined): string | undefined {
   return text?.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
 }
 
-/** As `readText`, for a file that is merely consulted: an unreadable one counts as missing. */
+/** A file that a person wrote, with `\n` line ends. Undefined when it is missing; an error when it is not valid text. */
+export function readText(path: string, maxBytes = MAX_TEXT_BYTES): string | undefined {
+  const bytes = readBytes(path, maxBytes);
+  return withPlainLineEnds(bytes && decodeText(bytes, path));
+}
+
+/** For a file that is merely consulted: an unreadable one counts as missing, and a bad byte spoils only its character. */
 export function peekText(path: string, maxBytes = MAX_TEXT_BYTES): string | undefined {
   try {
-    return readText(path, maxBytes);
+    const bytes = readBytes(path, maxBytes);
+    return withPlainLineEnds(bytes && new TextDecoder(encodingOf(bytes)).decode(bytes));
   } catch {
     return undefined;
   }
@@ -197,6 +199,20 @@ export function writeAtomic(path: string, content: string | Uint8Array, options:
   } catch (error) {
     removeFile(temporary);
     throw error;
+  }
+  if (options.durable) flushFolder(dirname(path));
+}
+
+/** A file's new name is on disk only once its folder is. */
+export function flushFolder(path: string): void {
+  let fd: number | undefined;
+  try {
+    fd = openSync(path, constants.O_RDONLY);
+    fsyncSync(fd);
+  } catch {
+    // Windows and some network file systems cannot flush a folder.
+  } finally {
+    if (fd !== undefined) closeSync(fd);
   }
 }
 

@@ -1,5 +1,8 @@
 export const REDACTED = "[REDACTED]";
 
+/** Raised when the rules improve, so that what was stored under older ones is redacted again. */
+export const REDACTION_VERSION = 1;
+
 interface SecretKind {
   /** Lower-case text that a match must contain, so that most patterns are never even compiled. */
   cues: string[];
@@ -37,6 +40,8 @@ function privateKey(): RegExp {
 export function withoutPrivateKeys(text: string): string {
   return text.includes("PRIVATE KEY") ? text.replace(privateKey(), REDACTED) : text;
 }
+
+export const withoutPrivate = withoutPrivateKeys;
 
 const SECRET_KINDS: SecretKind[] = [
   { cues: ["private key"], pattern: privateKey },

@@ -52,8 +52,8 @@ export function fingerprint(text: string): string {
 }
 
 /** The candidate that `word` most likely misspells, if any is near. */
-export function nearest(word: string, candidates: readonly string[]): string | undefined {
-  let best: string | undefined;
+export function nearest<T extends string>(word: string, candidates: readonly T[]): T | undefined {
+  let best: T | undefined;
   let bestDistance = Math.max(3, Math.floor(word.length / 3));
   for (const candidate of candidates) {
     const distance = candidate.endsWith(`.${word}`) ? 1 : editDistance(word.slice(0, 100), candidate);
@@ -76,5 +76,6 @@ function editDistance(from: string, to: string): number {
 }
 
 export function stripColour(text: string): string {
-  return text.replaceAll("\u001b", "\u241b").replace(/\u241b\[[\d;]*m/g, "");
+  // Loaded on demand: hooks rarely meet colour, and would pay for the import on every call.
+  return text.includes("\u001b") ? process.getBuiltinModule("node:util").stripVTControlCharacters(text) : text;
 }

@@ -1,12 +1,22 @@
-import { existsSync, linkSync, lstatSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { linkSync, lstatSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { codeOf, messageOf, UserError } from "../lib/errors.ts";
-import { canonicalPath, listDir, readText, removeFile, statOf, writeAtomic, writeBeside } from "../lib/files.ts";
+import {
+  canonicalPath,
+  flushFolder,
+  listDir,
+  peekText,
+  readText,
+  removeFile,
+  statOf,
+  writeAtomic,
+  writeBeside,
+} from "../lib/files.ts";
 import type { GitState } from "../lib/git.ts";
 import { isObject, type Json, parseObject } from "../lib/json.ts";
-import { DAY } from "../lib/text.ts";
 import type { HostName } from "../model/event.ts";
 import { userHome } from "../workspace/home.ts";
+import { expiredBefore, removeLeftovers } from "../workspace/retention.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Snapshot } from "./snapshot/snapshot.ts";
 import type { Tier } from "./tiers.ts";
@@ -99,6 +109,7 @@ export function writeCheckpoint(workspace: Workspace, body: Omit<Checkpoint, "ve
         const content = `${JSON.stringify({ version: CHECKPOINT_VERSION, id: file.id, ...body }, null, 2)}\n`;
         if (!createWhole(file.path, content)) continue;
         pruneCheckpoints(workspace, existing);
+        removeLeftovers(workspace.home, folder);
         return file;
       }
     } catch (error) {
@@ -112,12 +123,25 @@ export function writeCheckpoint(workspace: Workspace, body: Omit<Checkpoint, "ve
 function keepOutOfGit(folder: string): void {
   mkdirSync(join(folder, ".."), { recursive: true });
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  if (!existsSync(join(folder, ".gitignore"))) writeAtomic(join(folder, ".gitignore"), "*\n");
+  mendIgnoreFile(folder);
+}
+
+function mendIgnoreFile(folder: string): void {
+  const path = join(folder, ".gitignore");
+  if (!peekText(path)?.split("\n").includes("*")) writeAtomic(path, "*\n");
+}
+
+/** Keeps the repository's checkpoints out of git, and removes what killed writers left among them. */
+export function tidyCheckpoints(workspace: Workspace): void {
+  const folder = repositoryFolder(workspace);
+  if (!folder || workspace.home.readOnly || !statOf(folder)) return;
+  mendIgnoreFile(folder);
+  removeLeftovers(workspace.home, folder);
 }
 
 /** False when the name is taken. */
 function createWhole(path: string, content: string): boolean {
-  const temporary = writeBeside(path, content);
+  const temporary = writeBeside(path, content, { durable: true });
   try {
     try {
       linkSync(temporary, path);
@@ -127,6 +151,7 @@ function createWhole(path: string, content: string): boolean {
       writeFileSync(path, "", { flag: "wx", mode: 0o600 });
       renameSync(temporary, path);
     }
+    flushFolder(dirname(path));
     return true;
   } catch (error) {
     if (codeOf(error) === "EEXIST") return false;
@@ -138,9 +163,10 @@ function createWhole(path: string, content: string): boolean {
 
 /** The checkpoint just written is not among `older`, so the highest number always stays and is never used again. */
 function pruneCheckpoints(workspace: Workspace, older: CheckpointFile[]): void {
-  const { config } = workspace;
+  const { config, unsure } = workspace;
+  if (unsure) return;
   const surplus = older.length + 1 - config["retention.checkpoints"];
-  const oldest = Date.now() - config["retention.days"] * DAY;
+  const oldest = expiredBefore(workspace, config["retention.days"]);
   for (const [index, { path }] of older.entries()) {
     if (index >= surplus && (statOf(path)?.mtimeMs ?? 0) >= oldest) break;
     removeFile(path);

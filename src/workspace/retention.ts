@@ -1,24 +1,60 @@
+/** What may be deleted for its age. When the settings or the clock are in doubt, nothing more is. */
 import { join } from "node:path";
-import { listDir, statOf } from "../lib/files.ts";
+import { listDir, peekText, statOf } from "../lib/files.ts";
+import { parseObject } from "../lib/json.ts";
 import { DAY, HOUR } from "../lib/text.ts";
-import { EXPIRING } from "./home.ts";
+import { EXPIRING, type Home } from "./home.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** Removes journals, caches and checkpoints past `retention.days`, and what killed writers left. At most once a day. */
-export function removeExpired({ home, root, config }: Workspace, deadline: number): void {
-  const now = Date.now();
-  if (Math.abs(now - (statOf(home.path("pruned"))?.mtimeMs ?? 0)) < DAY) return;
-  const sweep = (folder: string, maxAge: number, depth: number): boolean =>
-    listDir(folder).every((entry) => {
-      const path = join(folder, entry.name);
-      if (entry.isDirectory()) return depth === 0 || sweep(path, maxAge, depth - 1);
-      if (now - (statOf(path)?.mtimeMs ?? now) > (isLeftover(entry.name) ? HOUR : maxAge)) home.remove(path);
-      return Date.now() < deadline;
-    });
-  const finished = EXPIRING.every((place) => sweep(home.path(place), config["retention.days"] * DAY, 1));
-  if (finished && sweep(join(root, ".tidemark", "checkpoints"), Infinity, 0)) home.write(home.path("pruned"), "");
+/** A longer gap between two uses may be a wrong clock, and is believed only once it has lasted a while. */
+const LONGEST_BELIEVED_GAP = 45 * DAY;
+const DOUBT_LASTS = 7 * DAY;
+
+/** While the clock is before `until`, the time is taken to be `heldAt`, that of the last use before the gap. */
+interface Doubt {
+  heldAt: number;
+  until: number;
 }
 
-function isLeftover(name: string): boolean {
-  return name.endsWith(".tmp") && /\.jsonl?\.\d+-\d+\.tmp$/.test(name);
+function doubtOfClock(home: Home, now: number): Doubt | undefined {
+  const lastUse = statOf(home.path("pruned"))?.mtimeMs ?? now;
+  const stored = parseObject(peekText(home.path("pruned")) || "{}");
+  const [heldAt, until] = [Number(stored?.heldAt ?? now), Number(stored?.until ?? 0)];
+  if (now < until && now - heldAt > LONGEST_BELIEVED_GAP) return { heldAt, until };
+  return now - lastUse > LONGEST_BELIEVED_GAP ? { heldAt: lastUse, until: now + DOUBT_LASTS } : undefined;
+}
+
+/** What is kept for `days` may be deleted if it is older than this time, in epoch milliseconds. 0: nothing may. */
+export function expiredBefore({ home, unsure }: Pick<Workspace, "home" | "unsure">, days: number): number {
+  if (unsure) return 0;
+  const now = Date.now();
+  return Math.floor(doubtOfClock(home, now)?.heldAt ?? now) - days * DAY;
+}
+
+/** Removes the temporary files that killed writers left in a folder. */
+export function removeLeftovers(home: Home, folder: string): void {
+  for (const { name } of listDir(folder)) removeIfLeftover(home, join(folder, name));
+}
+
+function removeIfLeftover(home: Home, path: string): void {
+  if (path.endsWith(".tmp") && Date.now() - (statOf(path)?.mtimeMs ?? Date.now()) > HOUR) home.remove(path);
+}
+
+/** Removes journals, caches and checkpoints past `retention.days`, and leftovers. At most once a day. */
+export function removeExpired(workspace: Workspace, deadline: number): void {
+  const { home, config, unsure } = workspace;
+  const now = Date.now();
+  if (unsure || Math.abs(now - (statOf(home.path("pruned"))?.mtimeMs ?? 0)) < DAY) return;
+  const oldest = expiredBefore(workspace, config["retention.days"]);
+  const sweep = (folder: string, depth: number): boolean =>
+    listDir(folder).every((entry) => {
+      const path = join(folder, entry.name);
+      if (entry.isDirectory()) return depth === 0 || sweep(path, depth - 1);
+      if ((statOf(path)?.mtimeMs ?? now) < oldest) home.remove(path);
+      else removeIfLeftover(home, path);
+      return Date.now() < deadline;
+    });
+  if (!EXPIRING.every((place) => sweep(home.path(place), 1))) return;
+  for (const folder of [home.dir, home.path("projects"), home.path("fixes")]) removeLeftovers(home, folder);
+  home.write(home.path("pruned"), JSON.stringify({ v: 1, ...doubtOfClock(home, now) }));
 }

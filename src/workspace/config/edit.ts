@@ -1,11 +1,11 @@
 import { parse, patch } from "@decimalturn/toml-patch";
-import { openForEdit, requireInside } from "../../lib/edit-file.ts";
+import { type EditableFile, openForEdit, requireInside } from "../../lib/edit-file.ts";
 import { UserError } from "../../lib/errors.ts";
-import { makePrivateDir } from "../../lib/files.ts";
 import { asObject, type Json } from "../../lib/json.ts";
 import { parseToml } from "../../lib/toml.ts";
 import type { Workspace } from "../workspace.ts";
 import { type ConfigKey, canonicalKey, THRESHOLD_KEYS } from "./keys.ts";
+import { keepLastGood } from "./last-good.ts";
 import { CONFIG_VERSION } from "./layers.ts";
 import { configFile, loadConfig } from "./load.ts";
 import { checkValue, unknownKey } from "./values.ts";
@@ -42,8 +42,17 @@ export function setConfig(
   scope: ConfigScope,
   changes: Partial<Record<ConfigKey, unknown>>,
 ): string {
-  if (scope !== "user") requireInside(workspace.root, scopeFile(workspace, scope));
-  const file = openForEdit(scopeFile(workspace, scope), scope === "user" ? 0o600 : 0o644);
+  const path = scopeFile(workspace, scope);
+  if (scope !== "user") requireInside(workspace.root, path);
+  workspace.home.withEditLock(path, () => {
+    const file = openForEdit(path, scope === "user" ? 0o600 : 0o644);
+    file.save(withChanges(workspace, file, changes));
+    keepLastGood(workspace.home);
+  });
+  return path;
+}
+
+function withChanges(workspace: Workspace, file: EditableFile, changes: Partial<Record<ConfigKey, unknown>>): string {
   let text = file.text ?? `version = ${CONFIG_VERSION}\n`;
   parseToml(text, file.path);
   for (const [key, given] of Object.entries(changes) as [ConfigKey, unknown][]) {
@@ -57,7 +66,5 @@ export function setConfig(
     );
     if (problem) throw new UserError(`${problem} Nothing was changed.`);
   }
-  if (scope === "user") makePrivateDir(workspace.home.dir);
-  file.save(text.endsWith("\n") ? text : `${text}\n`);
-  return file.path;
+  return text.endsWith("\n") ? text : `${text}\n`;
 }

@@ -3,6 +3,7 @@ import type { Env } from "../../model/event.ts";
 import type { Home } from "../home.ts";
 import { projectDir } from "../subprojects.ts";
 import { CONFIG_KEYS, type Config, type ConfigKey, KEYS, THRESHOLD_KEYS } from "./keys.ts";
+import { overLastGood } from "./last-good.ts";
 import { type Layer, type LayerFile, type Origin, readEnvLayer, readFileLayer } from "./layers.ts";
 
 export interface LoadedConfig {
@@ -11,6 +12,8 @@ export interface LoadedConfig {
   origins: Partial<Record<ConfigKey, Origin>>;
   /** What was wrong and therefore left out, each with its file and remedy. */
   problems: string[];
+  /** The user's own settings could not all be read, so nothing may be deleted. */
+  unsure: boolean;
   /** The active project's folder, if one is named and exists. */
   projectDir: string | undefined;
 }
@@ -37,16 +40,17 @@ export function loadConfig({ home, root, env, draft }: ConfigPlace): LoadedConfi
     ...(configFile(dir) === userFile ? [] : [read({ layer, path: configFile(dir) })]),
   ];
   const variables = Object.keys(env).filter((name) => name.startsWith("TIDEMARK_") || name.startsWith("JERRY_"));
-  const below = [read({ layer: "user", path: userFile }), ...readDir("root", root)];
+  const user = read({ layer: "user", path: userFile });
+  const below = [user.unsure ? overLastGood(user, home) : user, ...readDir("root", root)];
   const above = [readEnvLayer(env, variables, "JERRY_"), readEnvLayer(env, variables, "TIDEMARK_")];
   const named = [...below, ...above].findLast((layer) => layer.values.has("project"))?.values.get("project");
   const active = named && projectDir(root, String(named.value));
   const { config, origins, problems } = merge([...below, ...(active ? readDir("project", active) : []), ...above]);
-  return { config, origins, problems, projectDir: active };
+  return { config, origins, problems, unsure: [user, ...above].some(({ unsure }) => unsure), projectDir: active };
 }
 
 /** `layers` runs from the lowest to the highest. */
-function merge(layers: Layer[]): Omit<LoadedConfig, "projectDir"> {
+function merge(layers: Layer[]): Omit<LoadedConfig, "projectDir" | "unsure"> {
   const values: Record<string, unknown> = {};
   const origins: LoadedConfig["origins"] = {};
   for (const key of CONFIG_KEYS) values[key] = KEYS[key].default;
