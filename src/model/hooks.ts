@@ -37,8 +37,11 @@ export interface HookFields extends Record<HookName, object> {
   prompt: { text: string; automatic: boolean };
   "pre-tool": { tool: ToolCall };
   "post-tool": { tool: ToolCall; outcome: ToolOutcome };
-  /** The end of a turn. `continued`: a stop hook has already sent the agent back in this turn. */
-  stop: { lastAnswer: string; continued: boolean };
+  /**
+   * The end of a turn. `continued`: a stop hook has already sent the agent back in this turn.
+   * `waiting`: subagents still work in the background, and the agent will go on when they report.
+   */
+  stop: { lastAnswer: string; continued: boolean; waiting?: boolean };
   /** Unless it is `certain`, the event may come with no compaction, which only the transcript can then prove. */
   "pre-compact": { trigger: "manual" | "auto"; certain: boolean };
 }

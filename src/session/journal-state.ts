@@ -43,7 +43,7 @@ export type FollowedWorkflow = Infer<typeof FOLLOWED_WORKFLOW>;
 export type JournalRecord =
   | { k: "open"; v: number; host: HostName; session: string; root: string; transcript?: string; pid?: number }
   | { k: "start"; source: StartSource }
-  | { k: "prompt" }
+  | { k: "prompt"; automatic?: true }
   | { k: "end" }
   | { k: "git"; git: GitState }
   | { k: "reported"; reported: Reported }
@@ -86,6 +86,8 @@ export const SESSION_STATE = record({
   activeAt: number,
   ended: flag,
   prompts: number,
+  /** When a person last sent a prompt. */
+  turnAt: number,
   /** The number of compactions so far. */
   cycle: number,
   /** A prompt or a reply has come since the last compaction. */
@@ -155,6 +157,7 @@ export function applyRecord(state: SessionState, record: Stamped): void {
       break;
     case "prompt":
       state.prompts++;
+      if (!record.automatic) state.turnAt = record.t;
       state.activeAt = record.t;
       state.ended = false;
       state.movedOn = true;
