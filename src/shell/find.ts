@@ -34,8 +34,10 @@ function readExpression(words: string[]): Test | undefined {
   const either = (): Test => {
     const choices: Test[][] = [[]];
     while (isKnown && at < words.length && words[at] !== ")") {
-      if (listed("-o -or", words[at] ?? "")) [at] = [at + 1, choices.push([])];
-      else choices.at(-1)?.push(one());
+      if (listed("-o -or", words[at] ?? "")) {
+        choices.push([]);
+        at++;
+      } else choices.at(-1)?.push(one());
     }
     at++;
     return (file) => choices.some((tests) => tests.every((test) => test(file)));

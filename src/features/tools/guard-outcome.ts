@@ -1,39 +1,45 @@
 import type { GuardDecision } from "../../knowledge/guards/decide.ts";
 import type { Hit } from "../../knowledge/guards/lookup.ts";
-import { countFiring } from "../../knowledge/guards/tally.ts";
-import { messageOf } from "../../lib/errors.ts";
-import { excerpt } from "../../lib/excerpt.ts";
-import { type Block, lines } from "../../model/blocks/block.ts";
+import { fingerprint } from "../../lib/text.ts";
 import { withinBytes } from "../../model/blocks/within-bytes.ts";
-import type { HookContext, Outcome } from "../feature.ts";
+import type { HookContext, Outcome, ToolHook } from "../feature.ts";
 import { tellOnce } from "../problems.ts";
+import { HELD } from "./held-warnings.ts";
+import { guardBlock, type Objection, objection } from "./objections.ts";
+import { objectionsBefore } from "./required-checks.ts";
 
-const BUDGET = 120;
-const REASON_BYTES = 300;
+const MAX_WARNINGS = 3;
 
-function guardBlock(context: HookContext, hits: Hit[]): Block {
-  const texts = hits.flatMap(({ guard, kind, subject }) => {
-    const what = `${kind === "path" ? "a write to " : ""}\`${withinBytes(subject, 70)}\``;
-    const verdict = guard.action === "refuse" ? "Refused" : "Warning about";
-    return [`${verdict} ${what} (${guard.scope} guard).`, withinBytes(guard.reason, REASON_BYTES)];
-  });
-  const reason = `guard ${hits.map(({ guard }) => excerpt(guard.id, 60)).join(", ")}`;
-  const delivered = (): void => {
-    try {
-      for (const { guard } of hits) countFiring(context.workspace, guard);
-    } catch (error) {
-      context.log(`cannot count a guard's refusal (${messageOf(error)}).`);
-    }
-  };
-  return { tag: "guard", budget: BUDGET, reason, sections: [lines(...texts)], delivered };
+function objectionTo({ guard, kind, pattern, subject }: Hit): Objection {
+  if (kind === "text")
+    return objection(guard, `adding \`${withinBytes(pattern, 40)}\` to \`${withinBytes(subject, 60)}\``);
+  return objection(guard, `${kind === "path" ? "a write to " : ""}\`${withinBytes(subject, 70)}\``);
 }
 
-export function guardOutcome(context: HookContext, { hits, refusal, problems }: GuardDecision): Outcome | undefined {
-  if (refusal && context.event.kind === "pre-tool") return { refusal: guardBlock(context, [refusal]) };
-  if (!context.carriesCallNotes) return undefined;
-  const warnings = hits.filter(({ guard }) => guard.action === "warn").slice(0, 3);
-  return {
-    ...tellOnce(context, problems, "The other guards apply."),
-    block: warnings.length > 0 ? guardBlock(context, warnings) : undefined,
-  };
+function markOf({ event: { tool } }: HookContext<ToolHook>): string {
+  return fingerprint(tool.kind === "shell" ? tool.command : tool.kind === "write" ? tool.paths.join() : "");
+}
+
+export function guardOutcome(context: HookContext<"pre-tool">, decision: GuardDecision): Outcome | undefined {
+  const { hits, refusal, problems, requirements, call, unchecked } = decision;
+  if (refusal) return { refusal: guardBlock(context, [objectionTo(refusal)]) };
+  const objections = [...hits.map(objectionTo), ...(call ? objectionsBefore(context, requirements, call) : [])];
+  const refusing = objections.find(({ action }) => action === "refuse");
+  if (refusing) return { refusal: guardBlock(context, [refusing]) };
+  const notice = unchecked ?? tellOnce(context, problems, "The other guards apply.")?.notice;
+  const warnings = objections.slice(0, MAX_WARNINGS);
+  if (warnings.length === 0) return { notice };
+  if (context.carriesCallNotes) return { notice, block: guardBlock(context, warnings) };
+  const held = [...context.journal.get(HELD).warnings, ...warnings.map((each) => ({ ...each, call: markOf(context) }))];
+  context.journal.set(HELD, { warnings: held.slice(-MAX_WARNINGS) });
+  return { notice };
+}
+
+/** The warnings that had to wait for this call's result. */
+export function heldOutcome(context: HookContext<"post-tool">): Outcome | undefined {
+  const { warnings } = context.journal.get(HELD);
+  const own = warnings.filter(({ call }) => call === markOf(context));
+  if (own.length === 0) return undefined;
+  context.journal.set(HELD, { warnings: warnings.filter((each) => !own.includes(each)) });
+  return context.carriesCallNotes ? { block: guardBlock(context, own) } : undefined;
 }

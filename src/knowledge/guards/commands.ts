@@ -1,7 +1,7 @@
 /** Matches a command prefix, such as `git push --force`, by structure. */
 import { matchesName } from "../../lib/glob.ts";
 import { type Arguments, type Operand, readArguments } from "../../shell/arguments.ts";
-import { dialectOf } from "../../shell/dialects.ts";
+import { dialectOf, listed } from "../../shell/dialects.ts";
 import { parseShell, programName } from "../../shell/parse.ts";
 
 /** Undefined unless the text is one simple command. */
@@ -31,18 +31,38 @@ function sameOperand(wanted: Operand, given: Operand): boolean {
   return sameWord(bareWord(wanted.word), bareWord(given.word));
 }
 
+/** These are the package manager's own, so `pnpm run install` is not `pnpm install`. */
+const OWN_VERBS = "install add remove update ci publish exec link pack version audit init create";
+
+/** `npm run test` is `npm test`, and `yarn run lint` is `yarn lint`. */
+function withoutRun({ program, operands }: Arguments): Operand[] {
+  if (!listed("npm pnpm yarn bun", program)) return operands;
+  const [verb, script] = operands.filter(({ isValue }) => !isValue);
+  if (verb?.word !== "run" || !script || isWildWord(script.word) || listed(OWN_VERBS, script.word)) return operands;
+  return program === "bun" && listed("test build", script.word) ? operands : operands.filter((each) => each !== verb);
+}
+
 /** The prefix's options may stand anywhere; its operands must be the command's first. */
 export function matchesPrefix(prefix: Arguments, command: Arguments): boolean {
   if (!sameWord(prefix.program, command.program)) return false;
   if (!prefix.options.every((wanted) => command.options.some((given) => sameWord(wanted, given)))) return false;
-  const { takesFiles } = dialectOf(command.program);
+  return (
+    startsWith(prefix.operands, command) ||
+    startsWith(withoutRun(prefix), { ...command, operands: withoutRun(command) })
+  );
+}
+
+function startsWith(operands: Operand[], command: Arguments): boolean {
   const positional = command.operands.filter(({ isValue }) => !isValue);
+  // Files come in any order, and so do the branches after `push REMOTE`.
+  const isPush = command.program === "git" && positional[0]?.word === "push";
+  const ordered = dialectOf(command.program).takesFiles ? 0 : isPush ? 2 : Infinity;
   let next = 0;
-  return prefix.operands.every((wanted) => {
+  return operands.every((wanted) => {
     if (wanted.after && command.operands.some((given) => given.after === wanted.after && sameOperand(wanted, given)))
       return true;
     if (wanted.isValue) return false;
-    if (takesFiles) return positional.some((given) => sameOperand(wanted, given));
+    if (next >= ordered) return positional.slice(ordered).some((given) => sameOperand(wanted, given));
     for (let given = positional[next++]; given; given = positional[next++]) {
       if (sameOperand(wanted, given)) return true;
       // Only what may be an option's value can be passed over.

@@ -20,6 +20,8 @@ import {
 const MAX_GUARDS = 5000;
 const MAX_PATTERNS = 100;
 const MAX_PROBLEMS = 20;
+/** Every hook reads the standing of each, so there must be few. */
+const MAX_CHECKS = 50;
 const OTHER_KEYS = ["id", "reason", "action", "enabled", "memory", "memory_uid", "project"];
 
 export interface GuardFile {
@@ -41,9 +43,13 @@ export function parseGuards(text: string, path: string, scope: GuardScope): Guar
   const tables = tablesIn(text, path, problems);
   if (tables.length > MAX_GUARDS) problems.push(`${path}: only the first ${MAX_GUARDS} guards are read. Remove some.`);
   const ids = new Set<string>();
+  let checks = 0;
   for (const [index, table] of tables.slice(0, MAX_GUARDS).entries()) {
     try {
       const guard = guardFrom(table, scope);
+      checks += guard.requires?.length ?? 0;
+      if (guard.requires && checks > MAX_CHECKS)
+        throw new UserError(`a file can require at most ${MAX_CHECKS} checks. Remove some.`);
       const id = ids.has(guard.id) ? `${guard.id}-${index + 1}` : guard.id;
       ids.add(id);
       guards.push({ ...guard, id, index });

@@ -5,15 +5,14 @@ import type { HostName } from "../../model/event.ts";
 import type { Entry } from "../../model/transcript.ts";
 import type { Runtime } from "../../session/session.ts";
 import { listTranscripts } from "../../session/transcripts.ts";
-import { readCall } from "../../shell/call.ts";
 import { userHome } from "../../workspace/home.ts";
 import { projectKeys } from "../../workspace/project-identity.ts";
 import { findRoot, type Workspace } from "../../workspace/workspace.ts";
 import type { GuardDraft } from "./guard.ts";
-import { matchGuard } from "./match.ts";
+import { type Replay, replayOf } from "./replay.ts";
 
 export interface PastMatch {
-  /** The command, or the path that was written. */
+  /** The command, the path that was written, or how a turn ended. */
   text: string;
   time?: string;
   host: HostName;
@@ -33,23 +32,28 @@ export function pastMatches(runtime: Runtime, draft: GuardDraft): PastMatch[] {
   for (const { host, path } of newestFirst) {
     if (Date.now() >= deadline || found.size >= MAX_MATCHES) break;
     let cwd: string | undefined;
+    let replay: Replay | undefined;
+    let time: string | undefined;
+    const note = (text: string | undefined, id = ""): void => {
+      // A resumed or forked session repeats its parent's calls.
+      if (text) found.set(`${id} ${time} ${text}`, { text: excerpt(text, 200), time, host: host.name });
+    };
     const visit = (entry: Entry): void => {
       if (entry.kind === "session" && entry.cwd) cwd = entry.cwd;
       if (cwd === undefined) return;
       if (!roots.has(cwd)) roots.set(cwd, rootInProject(workspace, cwd));
       const root = roots.get(cwd);
-      if (entry.kind !== "call" || root === undefined) return;
-      const match = matchGuard(draft, readCall(entry.tool, cwd, userHome(workspace.env)), [root]);
-      if (!match) return;
-      const text = entry.tool.kind === "shell" && entry.tool.command.length <= 200 ? entry.tool.command : match.subject;
-      // A resumed or forked session repeats its parent's calls.
-      found.set(`${entry.id} ${entry.time} ${text}`, { text: excerpt(text, 200), time: entry.time, host: host.name });
+      if (root === undefined) return;
+      if (entry.kind === "call" || entry.kind === "answer") time = entry.time;
+      replay ??= replayOf(draft, root, userHome(workspace.env));
+      note(replay.visit(entry, cwd), entry.kind === "call" ? entry.id : "");
     };
     try {
       // A deadline in the past reads one chunk, which is enough to tell whose session it is.
       const head = host.transcript.read(path, visit, { deadline: 0 });
-      if (!head.done && (cwd === undefined || roots.get(cwd)))
-        host.transcript.read(path, visit, { from: head, deadline });
+      const goesOn = !head.done && (cwd === undefined || roots.get(cwd));
+      const { done } = goesOn ? host.transcript.read(path, visit, { from: head, deadline }) : head;
+      if (done) note(replay?.end());
     } catch (error) {
       runtime.log(messageOf(error));
     }

@@ -9,8 +9,9 @@ import type { GuardDraft } from "./guard.ts";
 
 const ANY_COMMAND = "*";
 const ANY_PATH = "/*";
-/** Removing a folder can hit a guard whose name is nowhere in the command. */
-const REMOVAL = "//";
+/** A write to a whole folder, or through a wildcard, can hit a guard whose name is nowhere in the command. */
+const SPREAD = "//";
+export const REQUIREMENT = "?";
 
 function extensionOf(name: string): string {
   return name.includes(".") ? name.slice(name.lastIndexOf(".")) : "";
@@ -32,8 +33,12 @@ function globKey(glob: string): string {
   return hasWildcard(extension) || extension.includes("]") ? ANY_PATH : ANY_PATH + extension;
 }
 
-export function keysOfGuard({ commands, paths }: GuardDraft): string[] {
-  return [...commands.map(prefixKey), ...paths.flatMap(expandBraces).map(globKey), ...(paths[0] ? [REMOVAL] : [])];
+export function keysOfGuard({ commands, paths, texts = [], requires = [], before = [] }: GuardDraft): string[] {
+  const keys = [...commands, ...before].map(prefixKey);
+  if (requires.length > 0) keys.push(REQUIREMENT);
+  if (paths.length > 0) keys.push(SPREAD, ...paths.flatMap(expandBraces).map(globKey));
+  else if (texts.length > 0) keys.push(ANY_PATH);
+  return keys;
 }
 
 export function keysOfCall({ commands, writes }: Call): Set<string> {
@@ -43,8 +48,9 @@ export function keysOfCall({ commands, writes }: Call): Set<string> {
     for (const option of parsed.options) keys.add(`${parsed.program} ${option}`);
     for (const { word } of parsed.operands) keys.add(`${parsed.program} ${bareWord(word)}`);
   }
-  for (const { path, removes } of writes) {
-    keys.add(removes ? REMOVAL : ANY_PATH);
+  for (const { path, removes, recursive, search } of writes) {
+    keys.add(ANY_PATH);
+    if (removes || recursive || search || path.includes("*")) keys.add(SPREAD);
     for (const name of path.replaceAll("\\", "/").split("/")) {
       if (name !== "") keys.add(`/${name}`).add(ANY_PATH + extensionOf(name));
     }

@@ -1,16 +1,17 @@
 /** Finds the guards that a call trips, without reading guards.toml while it is unchanged. */
 
 import type { Stats } from "node:fs";
+import { statOf } from "../../lib/files.ts";
 import { isStillChanging, stampOf } from "../../lib/stamp.ts";
 import { fingerprint } from "../../lib/text.ts";
-import { type Call, followLinks } from "../../shell/call.ts";
+import type { Call } from "../../shell/call.ts";
 import { cached } from "../../workspace/cache.ts";
-import { projectKeys } from "../../workspace/project-identity.ts";
-import { findRoot, type Workspace } from "../../workspace/workspace.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import { readGuardFile } from "./file.ts";
-import { type Guard, type GuardScope, guardsFile } from "./guard.ts";
-import { keysOfCall, keysOfGuard } from "./keys.ts";
+import { type Guard, type GuardScope, guardScopes, guardsFile } from "./guard.ts";
+import { keysOfCall, keysOfGuard, REQUIREMENT } from "./keys.ts";
 import { type Match, matchGuard } from "./match.ts";
+import { reachOf } from "./reach.ts";
 
 /** Far more than honest guards need, and all that a clone may add to a tool call. */
 const TEAM_MATCHING_MS = 250;
@@ -21,7 +22,11 @@ export interface Hit extends Match {
 
 export interface Findings {
   hits: Hit[];
+  /** Guards that may want a check first. Only the session can tell whether it has passed. */
+  requirements: Guard[];
   problems: string[];
+  /** Why a part of the call was not checked. */
+  unchecked?: string;
 }
 
 /** Six characters a key. Two keys that share a digest cost only a closer look. */
@@ -57,34 +62,49 @@ interface Indexed {
   problems: string[];
 }
 
+/** The files that exist and apply here, the personal one first. */
+export function guardFiles(workspace: Workspace): { scope: GuardScope; stats: Stats }[] {
+  return guardScopes(workspace).flatMap((scope) => {
+    const stats = scope === "personal" || workspace.config.enabled ? statOf(guardsFile(workspace, scope)) : undefined;
+    return stats ? { scope, stats } : [];
+  });
+}
+
+/** The guards that require a check, of any project. */
+export function requirementsOf(workspace: Workspace): Guard[] {
+  return guardFiles(workspace).flatMap(({ scope, stats }) =>
+    candidates(workspace, scope, stats, new Set([REQUIREMENT])).entries.map(({ guard }) => guard),
+  );
+}
+
+export function deadlineFor(scope: GuardScope, deadline: number): number {
+  return scope === "team" ? Math.min(deadline, Date.now() + TEAM_MATCHING_MS) : deadline;
+}
+
 /** The guards of one file that match, in its order. */
 export function findHits(
   workspace: Workspace,
   scope: GuardScope,
   stats: Stats,
-  given: Call,
+  call: Call,
   deadline: number,
 ): Findings {
-  const path = guardsFile(workspace, scope);
-  const call = followLinks(given);
   const { entries, problems } = candidates(workspace, scope, stats, keysOfCall(call));
-  const hits: Hit[] = [];
-  if (entries.length === 0) return { hits, problems };
-  // A subagent may work in a worktree of its own.
-  const roots = [...new Set([workspace.root, findRoot(call.cwd, workspace.env).root])];
-  const limit = scope === "team" ? Math.min(deadline, Date.now() + TEAM_MATCHING_MS) : deadline;
-  let projects: string[] | undefined;
+  const findings: Findings = { hits: [], requirements: [], problems };
+  if (entries.length === 0) return findings;
+  const reach = reachOf(workspace);
+  const limit = deadlineFor(scope, deadline);
   for (const { guard } of entries) {
-    const match = matchGuard(guard, call, roots, limit);
-    if (!match && Date.now() > limit)
-      return { hits, problems: [...problems, `${path}: too slow to check in full. Simplify its patterns.`] };
-    if (!match) continue;
-    if (guard.project !== undefined) {
-      projects ??= projectKeys(workspace);
-      if (!projects.includes(guard.project)) continue;
-    }
-    hits.push({ ...match, guard });
-    if (guard.action === "refuse") break;
+    if (guard.requires) findings.requirements.push(guard);
+    const { call: judged, roots } = reach.narrow(guard, call);
+    const match = matchGuard(guard, judged, roots, limit);
+    if (match) findings.hits.push({ ...match, guard });
+    if (match && guard.action === "refuse") break;
+    if (Date.now() > limit)
+      return {
+        ...findings,
+        unchecked: `${guardsFile(workspace, scope)}: too slow to check this call in full. Simplify its patterns.`,
+      };
   }
-  return { hits, problems };
+  return findings;
 }

@@ -1,71 +1,74 @@
-import { basename } from "node:path";
 import { pathWithin } from "../../lib/files.ts";
-import { expandBraces, globSegments, hasWildcard, matchesGlob, matchesName } from "../../lib/glob.ts";
 import type { Arguments } from "../../shell/arguments.ts";
-import type { Call } from "../../shell/call.ts";
-import type { Write } from "../../shell/writes.ts";
+import type { Call, Command } from "../../shell/call.ts";
+import { workingFolder } from "../../shell/pushes.ts";
 import { matchesPrefix, readPrefix } from "./commands.ts";
 import type { GuardDraft } from "./guard.ts";
+import { caughtPath, covers, type Origins } from "./paths.ts";
+import { addsText } from "./text.ts";
 
 export interface Match {
-  kind: "command" | "path";
-  /** The guard's prefix or glob. */
+  kind: "command" | "path" | "text";
+  /** The guard's prefix, glob or text. */
   pattern: string;
   /** The command or the path that it caught. */
   subject: string;
 }
 
+export function commandLine({ program, args }: Command): string {
+  return [program, ...args].join(" ");
+}
+
 /** `roots` are the folders that relative globs start from. Past `deadline`, nothing more matches. */
 export function matchGuard(guard: GuardDraft, call: Call, roots: string[], deadline = Infinity): Match | undefined {
   const inTime = (): boolean => Date.now() <= deadline;
+  const origins = { roots, userHome: call.userHome };
   for (const pattern of call.commands.length > 0 ? guard.commands : []) {
     const prefix = readPrefix(pattern);
     const caught = call.commands.find(
       (command) =>
         inTime() &&
         catchesCommand(prefix, command) &&
-        !guard.except.some((each) => catchesCommand(readPrefix(each), command)),
+        !isExcepted(guard, command) &&
+        runsInFolders(guard, command, origins),
     );
-    if (caught) return { kind: "command", pattern, subject: [caught.program, ...caught.args].join(" ") };
+    if (caught) return { kind: "command", pattern, subject: commandLine(caught) };
   }
-  for (const pattern of guard.paths) {
-    const catches = (glob: string, write: Write): boolean =>
-      inTime() && roots.some((root) => catchesWrite(glob, write, root, call.userHome));
-    const caught = call.writes.find(
-      (write) => catches(pattern, write) && !guard.except.some((glob) => catches(glob, { ...write, removes: false })),
-    );
-    if (caught && inTime())
-      return { kind: "path", pattern, subject: pathWithin(roots[0] ?? "", caught.path) || caught.path };
+  const { texts, paths, except } = guard;
+  for (const glob of texts?.length && paths.length === 0 ? ["**"] : paths) {
+    for (const write of call.writes) {
+      const { edits = [] } = write;
+      const path = inTime() && (!texts?.length || edits.length > 0) && caughtPath(glob, except, write, origins);
+      if (!path) continue;
+      const subject = pathWithin(roots[0] ?? "", path) || path;
+      if (!texts?.length) return { kind: "path", pattern: glob, subject };
+      if (!isProjectText(glob, path, roots)) continue;
+      const text = texts.find((each) => inTime() && addsText(each, path, edits));
+      if (text) return { kind: "text", pattern: text, subject };
+    }
   }
   return undefined;
 }
 
-function catchesCommand(prefix: Arguments | undefined, command: Call["commands"][number]): boolean {
+/** A scratch file elsewhere may hold anything, and the file that states the ban has to name the text. */
+function isProjectText(glob: string, path: string, roots: string[]): boolean {
+  const inner = roots.map((root) => pathWithin(root, path)).find(Boolean);
+  return inner === undefined ? glob[0] === "/" || glob[0] === "~" : !inner.startsWith(".tidemark/");
+}
+
+export function isExcepted({ except }: GuardDraft, command: Command): boolean {
+  return except.some((each) => catchesCommand(readPrefix(each), command));
+}
+
+function catchesCommand(prefix: Arguments | undefined, command: Command): boolean {
   // A guard on a bare `pytest` usually asks for `uv run pytest`, so it must not catch that too.
   if (!prefix || (command.viaRunner && prefix.operands.length + prefix.options.length === 0)) return false;
   return matchesPrefix(prefix, command.parsed);
 }
 
-function catchesWrite(glob: string, { path, removes }: Write, root: string, userHome: string): boolean {
-  const within = (pattern: string, inner: string | undefined): boolean =>
-    inner !== undefined && (matchesGlob(pattern, inner) || (removes && liesBelow(pattern, inner)));
-  if (glob.startsWith("~/")) return within(glob.slice(1), pathWithin(userHome, path));
-  const inner = pathWithin(root, path);
-  // A leading slash means the repository's top, as in .gitignore, or the file system's.
-  if (glob.startsWith("/")) return within(glob, inner) || within(glob, path.slice(1));
-  if (inner !== undefined) return within(glob, inner);
-  return !glob.includes("/") && matchesGlob(glob, basename(path));
-}
-
-/** Whether removing `path`, which may hold the shell's own wildcards, takes the guarded place with it. */
-function liesBelow(pattern: string, path: string): boolean {
-  const names = path === "" ? [] : path.split("/");
-  return expandBraces(pattern).some((each) => {
-    const segments = globSegments(each).slice(each.includes("/") ? 0 : 1);
-    return names.every((name, index) => {
-      const segment = segments[index];
-      if (segment === undefined || hasWildcard(segment)) return false;
-      return matchesName(name, segment) && (name.startsWith(".") || !segment.startsWith("."));
-    });
-  });
+function runsInFolders({ folders }: GuardDraft, command: Command, origins: Origins): boolean {
+  if (!folders?.length) return true;
+  const folder = workingFolder(command, origins.userHome);
+  const isInside = folder !== undefined && origins.roots.some((root) => pathWithin(root, folder) !== undefined);
+  return isInside && folders.some((glob) => covers(glob, folder, origins));
 }

@@ -1,10 +1,11 @@
-/** Reads a guard out of a rule's wording. It offers nothing unless the rule is a plain ban on something that it can name. */
+/** Reads a guard out of a rule's wording. It offers nothing unless the rule plainly bans, or requires, something that it can name. */
 import { clip, oneLine } from "../../lib/text.ts";
 import { readCall } from "../../shell/call.ts";
 import { listed } from "../../shell/dialects.ts";
 import { readPrefix } from "./commands.ts";
 import type { GuardDraft } from "./guard.ts";
 import { matchGuard } from "./match.ts";
+import { requiredBy } from "./suggest-check.ts";
 
 const MAX_RULE_LENGTH = 400;
 
@@ -25,6 +26,12 @@ const CONTRAST = /(?:,? (?:and |but )?(?:not|never)|,? instead of|,? rather than
 /** A guard cannot tell when such a rule applies. */
 const CONDITION =
   /\b(?:unless|except|if|when|whenever|while|until|before|after|without|only|sometimes|usually|try to|for now|during|in (?:ci|prod\w*))\b/i;
+/** "For the docs site, …" narrows what follows in a way that a guard cannot. */
+const OTHER_SETTING =
+  /(?:^|[.;!] |^\w+, )(?:in|inside|under|within|for|on|with|at)\b(?! (?:this|the|our) (?:repo|repository|project|codebase)\b| general| (?:the )?future)/i;
+const VAGUE_NAME = /^(?:this|that|my|our|your|wrong|other|same|root|parent|current|home|project|any|and\/or)$/i;
+const SKIPPED_TESTS =
+  "it.skip test.skip describe.skip xit( xdescribe( mark.skip unittest.skip t.Skip( #[ignore] @Disabled";
 /** All that may follow the banned thing. Anything else may narrow the rule. */
 const HARMLESS_END =
   /^(?:\s*(?:here|again|ever|anymore|anywhere|at all|please|directly|manually|by hand|yourself|commands?|to install (?:packages|dependencies)|for (?:packages|dependencies|package management|installs)|(?:in|for|on) (?:this|the|our) (?:repo|repository|project|codebase)))*\s*(?:$|[;:!(—–]|[.,](?:\s|$)|- |because\b|since\b)/i;
@@ -33,10 +40,62 @@ type Target = Pick<GuardDraft, "commands" | "paths">;
 /** What a phrase names, and the text after it. */
 type ParsedPhrase = [name: string, rest: string];
 
-export function suggestGuard(text: string): GuardDraft | undefined {
+/** What is known of a rule besides its words. */
+export interface RuleSetting {
+  /** The project's folder, whose build files tell what "the linter" is. */
+  root?: string;
+  /** The files that the rule is limited to. */
+  paths?: string[];
+}
+
+export function suggestGuard(text: string, { root, paths = [] }: RuleSetting = {}): GuardDraft | undefined {
   if (text.length > MAX_RULE_LENGTH) return undefined;
-  const rule = oneLine(text).replaceAll("’", "'");
-  if (CONDITION.test(rule.replace(/`[^`]*`/g, "")) || rule.endsWith("?")) return undefined;
+  const worded = oneLine(text).replaceAll("’", "'");
+  const [folder, rule] = folderNamedIn(worded);
+  if (rule.endsWith("?") || (folder && paths.length > 0)) return undefined;
+  const globs = folder ? [`${folder}/`] : paths;
+  const blank: GuardDraft = { commands: [], paths: [], except: [], reason: clip(worded, 300), action: "refuse" };
+  const required = requiredBy(rule, root);
+  if (required) return { ...blank, ...required, ...(globs.length > 0 && { when: globs }) };
+  if (CONDITION.test(rule.replace(/`[^`]*`/g, "")) || OTHER_SETTING.test(rule)) return undefined;
+  const ban = banIn(rule);
+  const texts = ban ? undefined : textsBannedBy(rule);
+  if (texts) return { ...blank, texts, paths: globs, except: ["*.md"] };
+  if (!ban || refusesItsOwnAdvice({ ...blank, ...ban }, rule)) return undefined;
+  if (globs.length === 0) return { ...blank, ...ban };
+  const folders = globs.map((glob) => /^([^*?{[]+)\/(?:\*\*)?$/.exec(glob)?.[1] ?? "");
+  if (folders.includes("") || (ban.paths.length > 0 && ban.commands.length > 0)) return undefined;
+  if (ban.commands.length > 0) return { ...blank, ...ban, folders };
+  const within = (each: string, path: string): string => (path.startsWith(`${each}/`) ? path : `${each}/**/${path}`);
+  return { ...blank, paths: folders.flatMap((each) => ban.paths.map((path) => within(each, path))) };
+}
+
+/** "In the web folder, never use npm" is `web` and "never use npm". So is "Never use npm in web/". */
+function folderNamedIn(rule: string): [folder: string | undefined, rest: string] {
+  const place = "(?:in|inside|under|within) (?:the )?`?([\\w.@/-]+?)(\\/)?`?( (?:folder|directory|dir))?";
+  const leading = new RegExp(`^${place}[,:] `, "i").exec(rule);
+  const trailing = new RegExp(` ${place}[.!]?$`, "i").exec(rule);
+  // In "don't edit files in dist/" the folder is what is banned.
+  const found =
+    leading ?? (/\b(?:files?|anything|code|writ(?:e|ing))$/i.test(rule.slice(0, trailing?.index)) ? null : trailing);
+  const [whole = "", name = "", slash, noun] = found ?? [];
+  const isFolder = (slash || noun || name.includes("/") || listed("src lib", name)) && !VAGUE_NAME.test(name);
+  return isFolder ? [name, leading ? rule.slice(whole.length) : rule.slice(0, -whole.length)] : [undefined, rule];
+}
+
+/** Code that a rule of one sentence keeps out. A plain word such as `any` would also match prose. */
+function textsBannedBy(rule: string): string[] | undefined {
+  const ban = /^(?:no|(?:never|don'?t|do not) (?:use|add|leave|write|commit|(skip|disable))) (.+?)[.!]?$/i.exec(rule);
+  const [, skips, object = ""] = ban ?? [];
+  if (skips) return /^(?:an?|any|failing|a failing) tests?$/i.test(object) ? SKIPPED_TESTS.split(" ") : undefined;
+  const names = object.replace(/ (?:calls|statements|comments)$/, "").split(/,? (?:or|and) |, /);
+  const code = /^(?:`((?=[^`]*[.@(:!-]|as )[^`]{4,})`|(console\.\w+|@ts-\w+|debugger))$/;
+  const texts = names.map((name) => code.exec(name)?.slice(1).find(Boolean)?.replace(/\(\)$/, "(") ?? "");
+  const isCode = (text: string): boolean => text !== "" && !/^[-.]|[/\\]| -/.test(text) && !pathAt(text);
+  return ban && texts.every(isCode) ? texts : undefined;
+}
+
+function banIn(rule: string): (Target & Pick<GuardDraft, "except">) | undefined {
   const after = (match: RegExpExecArray): string => rule.slice(match.index + match[0].length);
   const targets = [...rule.matchAll(BAN)].map((match) => bannedBy(after(match), rule));
   for (const match of rule.matchAll(CONTRAST)) {
@@ -49,8 +108,7 @@ export function suggestGuard(text: string): GuardDraft | undefined {
   const paths = [...new Set(targets.flatMap((target) => target.paths))];
   if (commands.length + paths.length === 0) return undefined;
   const except = commands.flatMap((name) => (name.includes(" ") || name === "sudo" ? [] : `${name} --version`));
-  const draft: GuardDraft = { commands, paths, except, reason: clip(rule, 300), action: "refuse" };
-  return refusesItsOwnAdvice(draft, rule) ? undefined : draft;
+  return { commands, paths, except };
 }
 
 function bannedBy(phrase: string, rule: string): Target {
@@ -107,7 +165,7 @@ function pathAt(text: string): ParsedPhrase | undefined {
   const [whole = "", quote, name = "", noun = ""] = found ?? [];
   const rest = text.slice(whole.length);
   const isFolder = noun !== "" && !noun.includes("file");
-  if (/^(?:this|that|my|our|your|wrong|other|same|root|parent|current|home|and\/or)$/i.test(name)) return undefined;
+  if (VAGUE_NAME.test(name)) return undefined;
   if (isFolder || name.endsWith("/") || (listed(FOLDERS, name) && (quote || / (?:in|under|inside) /.test(whole))))
     return [name.endsWith("/") ? name : `${name}/`, rest];
   const isFile = /\.(?:json|lock|ya?ml|toml|md|env|sum|mod|sql|[jt]sx?|py|go|rs|xml|txt|css|html|snap)$|^\.\w/.test(

@@ -14,11 +14,13 @@ export interface Tally {
   last_fired: string | null;
 }
 
-function tallyFile({ home, root }: Workspace, { scope, id }: Guard, action: Guard["action"]): string {
+export type Counted = Pick<Guard, "id" | "scope" | "action">;
+
+function tallyFile({ home, root }: Workspace, { scope, id }: Counted, action: Guard["action"]): string {
   return home.pathFor("guardTallies", `${scope === "team" ? root : scope} ${id}`, `.${action}`);
 }
 
-export function countFiring(workspace: Workspace, guard: Guard): void {
+export function countFiring(workspace: Workspace, guard: Counted): void {
   if (workspace.home.readOnly) return;
   const path = tallyFile(workspace, guard, guard.action);
   makePrivateDir(dirname(path));

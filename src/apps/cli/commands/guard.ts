@@ -1,6 +1,15 @@
+import { type Ledger, owedBefore } from "../../../knowledge/guards/checks.ts";
 import { decide } from "../../../knowledge/guards/decide.ts";
-import { type GuardDraft, type GuardScope, guardsFile } from "../../../knowledge/guards/guard.ts";
+import {
+  type Guard,
+  type GuardDraft,
+  type GuardScope,
+  guardsFile,
+  PATTERN_KEYS,
+  patternsFrom,
+} from "../../../knowledge/guards/guard.ts";
 import { describeGuard } from "../../../knowledge/guards/offer.ts";
+import { reachOf } from "../../../knowledge/guards/reach.ts";
 import {
   addGuard,
   guardProblems,
@@ -12,9 +21,10 @@ import {
 import { UserError } from "../../../lib/errors.ts";
 import { excerpt } from "../../../lib/excerpt.ts";
 import type { ToolCall } from "../../../model/tool.ts";
-import { readCall } from "../../../shell/call.ts";
+import { type Call, readCall } from "../../../shell/call.ts";
 import { userHome } from "../../../workspace/home.ts";
-import { projectKeys } from "../../../workspace/project-identity.ts";
+import { identifyProject, rememberProject } from "../../../workspace/project-identity.ts";
+import type { Workspace } from "../../../workspace/workspace.ts";
 import { action, group, JSON_FLAG } from "../command.ts";
 import { paint, report, table, warn } from "../output.ts";
 import { printable } from "../printable.ts";
@@ -37,10 +47,23 @@ function shown(text: string, max: number): string {
 }
 
 const add = action({
-  description: "Refuse, or warn about, a command or a write to a path",
+  description: "Refuse a command, a write or added text, or require a check",
   args: {
     command: { type: "string", valueHint: "PREFIX", description: "A program and its first arguments" },
     path: { type: "string", valueHint: "GLOB", description: "Files that must not be written, as in .gitignore" },
+    text: {
+      type: "string",
+      valueHint: "TEXT",
+      description: "Text that edits must not add, to any file or to --path; * is a wildcard",
+    },
+    folder: { type: "string", valueHint: "DIR", description: "With --command: only in this folder" },
+    require: { type: "string", valueHint: "COMMAND", description: "A check that must have passed since the last edit" },
+    before: {
+      type: "string",
+      valueHint: "finish|PREFIX",
+      description: "When it is due: at the end of a turn, or before a command",
+    },
+    when: { type: "string", valueHint: "GLOB", description: "With --require: only edits to these files count" },
     reason: { type: "string", required: true, valueHint: "TEXT", description: "What the agent should do instead" },
     except: { type: "string", valueHint: "PATTERN", description: "A prefix or glob that passes all the same" },
     warn: { type: "boolean", description: "Let the call through, with the reason as a note" },
@@ -52,21 +75,22 @@ const add = action({
   examples: [
     'tidemark guard add --command "npm install" --reason "Use pnpm add." --here',
     'tidemark guard add --path "src/generated/**" --reason "Edit the schema and run make gen." --scope project',
+    'tidemark guard add --text "console.log" --path "src/**" --reason "Use the logger."',
+    'tidemark guard add --require "npm test" --before finish --when "src/**" --reason "Keep the tests green."',
   ],
-  repeatable: ["command", "path", "except"],
+  repeatable: Object.values(PATTERN_KEYS),
   run(args, valuesOf) {
     const { workspace } = openRuntime();
     const scope = scopeFrom(args.scope) ?? "personal";
     if (args.here && scope === "team") throw new UserError("a team guard holds only here already. Leave out --here.");
     const draft: GuardDraft = {
-      commands: valuesOf("command"),
-      paths: valuesOf("path"),
-      except: valuesOf("except"),
+      ...patternsFrom(valuesOf),
       reason: args.reason,
       action: args.warn ? "warn" : "refuse",
     };
-    const project = args.here ? projectKeys(workspace)[0] : undefined;
-    const added = addGuard(workspace, draft, { scope, project, id: args.id });
+    const project = args.here ? identifyProject(workspace) : undefined;
+    if (project) rememberProject(workspace.home, project);
+    const added = addGuard(workspace, draft, { scope, project: project?.key, id: args.id });
     const file = guardsFile(workspace, scope);
     report(args.json, { ...added, file }, () => [`Guard ${added.id} will ${describeGuard(added)}. It is in ${file}.`]);
   },
@@ -110,34 +134,59 @@ const remove = action({
   },
 });
 
+/** The checks that the call would have to wait for, had the agent just edited a file. */
+function owedAfterEdit(workspace: Workspace, guards: Guard[], call: Call): { id: string; check: string }[] {
+  const ledger: Ledger = { get: () => ({ file: "a file", editedAt: 1, result: "none", ranAt: 0 }), set() {} };
+  const { rootOf } = reachOf(workspace);
+  return guards.flatMap((guard) => {
+    const owed = owedBefore({ guard, ledger, rootOf: (folder) => rootOf(guard, folder), deadline: Infinity }, call);
+    return owed ? { id: guard.id, check: owed.check } : [];
+  });
+}
+
 const test = action({
   description: "Explain what the guards make of a command or a write, without running or counting it",
   args: {
     line: { type: "positional", required: false, description: "A command line, in quotes" },
     command: { type: "string", valueHint: "LINE", description: "The same, as an option" },
     path: { type: "string", valueHint: "FILE", description: "Test a write to this file instead" },
+    text: { type: "string", valueHint: "TEXT", description: "With --path: what the write adds" },
     ...JSON_FLAG,
   },
   variadic: true,
   examples: ['tidemark guard test "cd web && npm i left-pad"', "tidemark guard test --path src/generated/api.ts"],
-  async run({ _: words, command, path, json }) {
+  async run({ _: words, command, path, text, json }) {
     const line = command ?? words.join(" ");
     if ((line === "") === (path === undefined)) throw new UserError("give either a command line or --path FILE.");
-    const tool: ToolCall = path === undefined ? { kind: "shell", command: line } : { kind: "write", paths: [path] };
+    if (text !== undefined && path === undefined) throw new UserError("--text goes with --path FILE.");
+    const tool: ToolCall =
+      path === undefined
+        ? { kind: "shell", command: line }
+        : { kind: "write", paths: [path], edits: text === undefined ? [] : [{ path, text, replaces: "" }] };
     const { workspace } = openRuntime();
-    const { hits, refusal, problems } = decide(workspace, tool, process.cwd(), Date.now() + 10_000);
-    for (const problem of problems) warn(shown(problem, 500));
-    const call = readCall(tool, process.cwd(), userHome(workspace.env));
+    const decided = decide(workspace, tool, process.cwd(), Date.now() + 10_000);
+    const {
+      hits,
+      refusal,
+      problems,
+      unchecked,
+      call = readCall(tool, process.cwd(), userHome(workspace.env)),
+    } = decided;
+    for (const problem of [...problems, ...(unchecked ? [unchecked] : [])]) warn(shown(problem, 500));
+    const requires = owedAfterEdit(workspace, decided.requirements, call);
     const runs = call.commands.flatMap(({ program, args }) => (program ? [program, ...args].join(" ") : []));
     const writes = call.writes.map((write) => write.path);
     const decision = refusal ? "refuse" : hits.length > 0 ? "warn" : "pass";
     const matches = hits.map(({ guard, pattern, subject }) => ({ ...guard, pattern, subject }));
-    report(json, { decision, matches, runs, writes }, () => [
+    report(json, { decision, matches, requires, runs, writes }, () => [
       refusal
         ? paint("red", "Refused.")
         : hits[0]
           ? paint("yellow", "Passes, with a warning.")
-          : "Passes: no guard matches.",
+          : requires[0]
+            ? "Passes, unless a check is owed."
+            : "Passes: no guard matches.",
+      ...requires.map(({ id, check }) => shown(`Guard ${id}: after an edit, \`${check}\` has to pass first.`, 1000)),
       ...matches.map(({ id, scope, pattern, subject, reason }) =>
         shown(`Guard ${id} (${scope}): \`${pattern}\` matches \`${subject}\`. ${reason}`, 1000),
       ),
