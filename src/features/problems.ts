@@ -15,5 +15,12 @@ export function tellOnce(context: HookContext, problems: string[], consequence: 
 
 export const configProblems: Feature = {
   name: "config",
-  run: (context) => tellOnce(context, context.workspace.problems, "The other settings apply."),
+  run: (context) => {
+    const { problems, unsure } = context.workspace;
+    return tellOnce(
+      context,
+      problems,
+      unsure ? "Until then nothing is erased, and your privacy settings hold." : "The other settings apply.",
+    );
+  },
 };

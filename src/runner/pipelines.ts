@@ -6,6 +6,7 @@ import { contextMonitor } from "../features/monitor/context-monitor.ts";
 import { statusLine } from "../features/monitor/status-line.ts";
 import { configProblems } from "../features/problems.ts";
 import { reinforcement } from "../features/rules/reinforcement.ts";
+import { mayAffectChecks, wasEditedInTurn } from "../features/tools/check-state.ts";
 import { governance } from "../features/tools/governance.ts";
 import { guards } from "../features/tools/guards.ts";
 import { isLocked } from "../features/tools/lock-state.ts";
@@ -90,7 +91,13 @@ const PIPELINES: { [Hook in HookName]: Pipeline<Hook> } = {
     tidy: [ownTools, trackUnmarked],
   },
   "post-tool": {
-    observe: [trackToolCall, trackUnmarked, trackGit, trackFill],
+    observe: [
+      trackToolCall,
+      trackUnmarked,
+      trackGit,
+      trackFill,
+      when(mayAffectChecks, async () => (await import("../features/tools/required-checks.ts")).trackChecks),
+    ],
     decide: [
       guards,
       governance,
@@ -99,7 +106,11 @@ const PIPELINES: { [Hook in HookName]: Pipeline<Hook> } = {
     ],
     speak: [...START_BLOCKS, contextMonitor],
   },
-  stop: {},
+  stop: {
+    decide: [
+      when(wasEditedInTurn, async () => (await import("../features/tools/required-checks.ts")).checksBeforeFinish),
+    ],
+  },
   "pre-compact": {
     observe: [trackPreCompact],
     speak: [summaryInstructions, checkpointBeforeCompaction],

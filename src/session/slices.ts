@@ -49,7 +49,6 @@ const OLD_COUNTERS: Record<string, [slice: string, field: string, isFlag?: true]
   "lock-refusals": ["first-turn-lock", "refusals"],
   "ack-commands": ["first-turn-lock", "ackCommands"],
   briefed: ["briefing", "given", true],
-  "deferred-warnings": ["guards", "warnsAfterCall", true],
   "memory-proposals": ["proposed", "rules"],
   "memory-queries": ["allowance", "queries"],
   "memory-starts": ["allowance", "starts"],
