@@ -33,12 +33,11 @@ const BUILDERS = "make gmake xcodebuild";
 /** For these, `install` and `package` build and test. */
 const MAVEN = "mvn mvnw";
 const OTHER_WORK = "install i add remove uninstall update upgrade init new create info view show list why help pip get";
-const NAMES_A_PLACE =
-  "-C --dir --cwd --prefix -F --filter -w --workspace -p --package --project -pl -f -B -S workspace";
+const NAMES_A_PLACE = "-C --dir --cwd --prefix -F --filter --workspace -p --package --project -pl -f -scheme workspace";
 
 /** `test`, `test:unit`, `:app:testDebugUnitTest`, `run_tests.sh`, `--build`. */
 const CHECKING_NAME =
-  /(?:^|[:_.-])(?:(?:next|unit|doc)?tests?|e2e|lint|build|(?:type)?check|fmt|format|vet|clippy|verify|validate|compile|assemble|analy[sz]e|credo)(?:$|[:_.A-Z-])/;
+  /(?:^|[:_.-])(?:(?:nex|unit|doc)?tests?|e2e|lint|build|(?:type)?check|fmt|format|vet|clippy|verify|validate|compile|assemble|analy[sz]e|credo|dialyzer)(?:$|[:_.A-Z-])/;
 
 export function checksOf({ commands }: Call): Check[] {
   const checks: Check[] = [];
@@ -67,12 +66,13 @@ function kindOf(program: string, args: string[]): string | undefined {
   if (args.some((word) => listed("--version --help --init", word))) return undefined;
   if (listed(CHECKERS, program)) return listed(OTHER_WORK, args[0] ?? "") ? undefined : program;
   if (!listed(RUNNERS, program)) {
-    if (CHECKING_NAME.test(program)) return program;
+    if (CHECKING_NAME.test(program) && !/\.(?:test|spec)\./.test(program)) return program;
     return program.endsWith(".sh") && CHECKING_NAME.test(args[0] ?? "") ? `${program} ${args[0]}` : undefined;
   }
+  const places = `${NAMES_A_PLACE}${program === "npm" ? " -w" : ""}${program === "cmake" ? " -B -S" : ""}`;
   let namesTask = false;
-  for (const [index, word] of args.slice(0, 16).entries()) {
-    if (word.includes("=") || word.includes(" ") || listed(NAMES_A_PLACE, args[index - 1] ?? "")) continue;
+  for (const [index, word] of args.slice(0, 32).entries()) {
+    if (word.includes("=") || word.includes(" ") || listed(places, args[index - 1] ?? "")) continue;
     if (word.startsWith("-") && !listed("--test --build --check", word)) continue;
     const name = programName(word);
     if (listed(CHECKERS, name) || listed(RUNNERS, name)) return kindOf(name, args.slice(index + 1));

@@ -1,5 +1,5 @@
 /** What a command's output says of itself: whether it failed, and which line says why. */
-import { withoutPrivateKeys } from "../lib/redact.ts";
+import { withoutPrivate } from "../lib/redact.ts";
 import { stripColour } from "../lib/text.ts";
 
 const SCANNED_AT_EACH_END = 20_000;
@@ -19,7 +19,7 @@ const FAILED = [
 const PASSED = [
   /^ok\s+\S+\s+(?:\(cached\)|\d)|^PASS$|^OK(?: \(|$)|^test result: ok|^Passed!|^0 issues|^All (?:checks|tests) passed|^Success: no issues/,
   /\bBUILD SUCCE|\bTEST SUCCEEDED|^Build (?:succeeded|complete)|^Finished .{0,60}target|\bCompiled successfully|\bbuilt in \d|^No issues found/,
-  /\b[1-9]\d{0,5} (?:passed|passing)\b|\b0 (?:fail|failures)\b|^(?:#|ℹ) fail 0|^Tasks:\s+(\d+) successful, \1 total/,
+  /\b[1-9]\d{0,5} (?:passed|passing)\b|\b0 (?:fail|failures)\b|^(?:#|ℹ) fail 0|^Tasks:\s+(\d+) successful, \1 total|^Checked \d+ files? in /,
 ];
 
 function linesOf(output: string): string[] {
@@ -42,9 +42,9 @@ export function verdictIn(output: string): "passed" | "failed" | undefined {
 
 /** The first line that names a cause; failing that, the first that reports a failure; failing that, the last. */
 export function decisiveLine(output: string): string {
-  const lines = linesOf(withoutPrivateKeys(output));
+  const lines = linesOf(withoutPrivate(output));
   const says = (line: string): boolean =>
-    /\w/.test(line) && !/^(?:ok\b|PASS\b|--- PASS|[✓✔]|\(pass\)|warn)|\b0 (?:fail|error)/i.test(line);
+    /\w/.test(line) && !/^(?:ok\b|PASS\b|--- PASS|warn|FAIL$)|[✓✔]|\(pass\)|\b0 (?:fail|error)/i.test(line);
   const signs = [
     /(?:Error|Exception)\b[^ ]{0,20}: \S|\berror(?:\[\w+\]| [A-Z]{2,3}\d+)?: \S|^(?:fatal|panic):|panicked at|^FAIL(?:ED)?\b.{1,200}(?:: | - )\S|^E {2,}\S/,
     /^[\w./\\-]{1,200}\.\w{1,5}[:(]\d+[:,)]/,

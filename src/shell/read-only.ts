@@ -55,7 +55,7 @@ export function onlyReads(command: Command): boolean {
   }
 }
 
-function gitOnlyReads([verb = "", second]: string[], has: (names: string) => boolean): boolean {
+function gitOnlyReads([verb = "", second, third]: string[], has: (names: string) => boolean): boolean {
   switch (verb) {
     case "branch":
     case "tag":
@@ -68,6 +68,7 @@ function gitOnlyReads([verb = "", second]: string[], has: (names: string) => boo
     case "submodule":
       return listed("list show status", second ?? "push");
     case "config":
+      if (second?.includes(".") && third === undefined) return !has("--unset --unset-all --remove-section");
       return has("--get --get-all --get-regexp -l --list") || listed("get list", second ?? "set");
     default:
       return listed(GIT_READERS, verb) && !has("--output");

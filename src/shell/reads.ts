@@ -1,6 +1,7 @@
-/** The files that a command line prints, as far as its words tell. */
+/** The files that a command line prints or opens, as far as its words tell. */
 import type { Call, Command } from "./call.ts";
 import { listed } from "./dialects.ts";
+import { inlineScriptOf } from "./inline-scripts.ts";
 import { resolveWord } from "./invocations.ts";
 
 const PRINTERS = "cat head tail nl bat less more tac get-content gc";
@@ -10,7 +11,9 @@ const FILTERS = "sed awk gawk jq yq";
 /** Absolute. Patterns such as `*.ts` and names held in variables are left out. */
 export function readsOf({ commands, userHome }: Call): string[] {
   return commands.flatMap((command) =>
-    namedFiles(command).flatMap((word) => resolveWord(word, { cwd: command.cwd, userHome }) ?? []),
+    (inlineScriptOf(command)?.files ?? namedFiles(command)).flatMap(
+      (word) => resolveWord(word, { cwd: command.cwd, userHome }) ?? [],
+    ),
   );
 }
 

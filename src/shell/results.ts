@@ -34,6 +34,16 @@ export function filtersOf({ commands }: Call, command: Command): string[] {
   return filters;
 }
 
+/** `npm test; echo "exit: $?"` prints the code that it hides. */
+function echoedExitCode({ commands }: Call, { source }: Command, ending: Ending): string | undefined {
+  const next = commands[commands.findLastIndex((command) => command.source === source) + 1];
+  const isLast = next?.program === "echo" && next === commands.at(-1) && !source.piped;
+  const label = isLast ? /^([^$]*)\$\?$/.exec(next.args.join(" "))?.[1] : undefined;
+  if (label === undefined) return undefined;
+  const lastLine = ending.output.slice(-200).trimEnd().split("\n").at(-1) ?? "";
+  return lastLine.startsWith(label) ? /^\d+$/.exec(lastLine.slice(label.length))?.[0] : undefined;
+}
+
 /** How one command of the line went. Output is believed only where no other check could have printed it. */
 export function resultOf(call: Call, command: Command, ending: Ending): Result {
   const { exitCode } = ending;
@@ -42,6 +52,9 @@ export function resultOf(call: Call, command: Command, ending: Ending): Result {
   if (isVouchedFor && exitCode === 0) return "passed";
   const others = call.commands.filter(({ source, wraps }) => source !== command.source && !wraps);
   if (isVouchedFor && exitCode && others.every(({ program }) => listed(RARELY_FAILS, program))) return "failed";
+
+  const echoed = echoedExitCode(call, command, ending);
+  if (echoed !== undefined) return echoed === "0" ? "passed" : "failed";
 
   const checks = checksOf(call);
   const own = checks.find((check) => check.command.source === command.source);
@@ -77,6 +90,7 @@ export function resultOfLine(call: Call, ending: Ending): Result {
   // Other programs may print "error" as mere data, as a log viewer does.
   const outputTells = exitCode !== 0 || checks.some((command) => !isProven(command));
   if (outputTells && verdictIn(ending.output) === "failed") return "failed";
-  const allPassed = checks.length > 0 && checks.every((command) => resultOf(call, command, ending) === "passed");
-  return allPassed ? "passed" : "unknown";
+  const results = checks.map((command) => resultOf(call, command, ending));
+  if (results.includes("failed")) return "failed";
+  return results.length > 0 && !results.includes("unknown") ? "passed" : "unknown";
 }

@@ -15,6 +15,7 @@ function atWork(box, id = "s1") {
     { text: "Find the cause", status: "completed" },
     { text: "Add a regression test", status: "in_progress" },
   ]);
+  session.shell("sed -n 1,60p src/routes.ts && npx tsc");
   session.edit("src/login.ts");
   session.shell("npm test", { exit: 1, output: "> test\nFAIL login.test.ts: expected 302, got 200\n1 failed" });
   session.say("Next I will correct the status code.", 150_000);
@@ -25,6 +26,8 @@ const STATE = [
   "Fix the login redirect loop",
   "Do not touch the migrations folder.",
   "src/login.ts",
+  "src/routes.ts",
+  "npx tsc",
   "Add a regression test",
   "expected 302, got 200",
 ];
@@ -197,6 +200,7 @@ describe("a new session", () => {
     const last = block(second.start().context, "last-session");
     expect(last).toContain("2 days ago, on branch main (now on other); HEAD has moved");
     expect(last).toMatch(/impl: src\/login.ts\ndec: Do not touch .*\nblock: `npm test`.*\nnext: Add a regression test/);
+    expect(last).toMatch(/read: src\/routes.ts\nChecks that passed, not rerun since the latest edits: `npx tsc`/);
     expect(block(second.submit("Carry on").context, "first-turn")).toContain("1 open todo");
     expect(second.submit("And then").context).not.toContain("<first-turn>");
   });

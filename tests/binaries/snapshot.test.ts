@@ -1,4 +1,6 @@
 import { describe, expect, test } from "bun:test";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { claudeSession } from "../support/claude.ts";
 import { sandbox } from "../support/sandbox.ts";
 
@@ -126,6 +128,30 @@ test("only edits that succeeded count, and both kinds of todo list are read", ()
     { text: "Test it", status: "pending" },
   ]);
   expect(commits).toEqual(["1a2b3c4 Add a"]);
+});
+
+test("a snapshot of 0.1.0 is folded afresh while its transcript is there, and shown as it is after that", () => {
+  using box = sandbox();
+  const session = claudeSession(box);
+  session.submit("Port the exporter to streams");
+  session.shell("cat src/exporter.ts && npm test");
+  session.fire("pre-compact");
+  const path = join(box.state, "sessions", "claude-code_s1.snapshot.json");
+  const { transcript, cursor } = JSON.parse(readFileSync(path, "utf8"));
+  const snapshot = { goal: "As it was folded then", files_edited: [join(box.cwd, "src/old.ts")] };
+  const storeOld = () => writeFileSync(path, JSON.stringify({ version: 1, transcript, cursor, fold: { snapshot } }));
+
+  storeOld();
+  expect(box.cli(["snapshot", "--session", "s1", "--json"]).json).toMatchObject({
+    goal: "Port the exporter to streams",
+    working_files: [{ path: join(box.cwd, "src/exporter.ts"), edited: false }],
+    checks: [{ command: "npm test", result: "passed" }],
+  });
+  storeOld();
+  rmSync(transcript);
+  expect(box.cli(["snapshot", "--session", "s1"]).stdout).toMatch(
+    /As it was folded then[\s\S]*Files edited: src\/old.ts/,
+  );
 });
 
 describe("failing commands", () => {

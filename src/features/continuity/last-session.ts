@@ -14,7 +14,7 @@ import {
 } from "./briefing/items.ts";
 import { provenance } from "./briefing/provenance.ts";
 
-const FILES_NAMED = 18;
+const FILES_NAMED = 20;
 
 function coded(title: string, budget: number, ...lists: Item[][]): Section {
   return { title, budget, separator: "; ", items: lists.flat() };

@@ -7,7 +7,7 @@ import type { Entry } from "../../model/transcript.ts";
 import { addEdits, addReads } from "./files.ts";
 import { KEPT, LENGTH } from "./limits.ts";
 import { plainProse, redactedStart, withoutPreamble } from "./prose.ts";
-import { addRun } from "./runs.ts";
+import { addRun, addUnfinishedRun } from "./runs.ts";
 import { pushCapped, type Snapshot } from "./snapshot.ts";
 import type { Fold } from "./stored.ts";
 
@@ -32,12 +32,14 @@ export function addReport(snapshot: Snapshot, description: string, text: string)
 export function addCall(fold: Fold, id: string, tool: ToolCall): void {
   const waits = (cleaned: Fold["calls"][number]["tool"]): void =>
     pushCapped(fold.calls, { id, tool: cleaned }, KEPT.calls);
-  if (tool.kind === "todos") fold.snapshot.todos = cleanTodos(tool.todos);
+  if (tool.kind === "todos") setTodos(fold, cleanTodos(tool.todos));
   else if (tool.kind === "write" || tool.kind === "read")
     waits({ kind: tool.kind, paths: tool.paths.map((path) => redactedStart(path, LENGTH.path)) });
-  else if (tool.kind === "shell" && !tool.background) {
+  else if (tool.kind === "shell") {
     const folder = tool.folder && redactedStart(tool.folder, LENGTH.path);
-    waits({ kind: "shell", command: redactedStart(tool.command, LENGTH.command), folder, syntax: tool.syntax });
+    const call = { kind: tool.kind, command: redactedStart(tool.command, LENGTH.command), folder, syntax: tool.syntax };
+    if (tool.background) addUnfinishedRun(fold, call);
+    else waits(call);
   } else if (tool.kind === "delegate") waits({ kind: "delegate", description: excerpt(tool.description, 80) });
 }
 
@@ -46,6 +48,7 @@ export function addResult(fold: Fold, result: Extract<Entry, { kind: "result" }>
   const index = calls.findLastIndex((call) => call.id === result.id);
   const tool = index === -1 ? undefined : calls.splice(index, 1)[0]?.tool;
   if (tool?.kind === "shell" && result.exitCode !== undefined) addRun(fold, tool, result);
+  else if (tool?.kind === "shell" && result.ok) addUnfinishedRun(fold, tool);
   else if (tool?.kind === "delegate" && result.ok) addReport(snapshot, tool.description, result.output);
   else if (tool?.kind === "write" && result.ok) addEdits(fold, tool.paths);
   else if (tool?.kind === "read" && result.ok) addReads(snapshot, tool.paths);
@@ -58,7 +61,14 @@ export function changeTask(fold: Fold, id: string, change: Partial<Todo>): void 
   if (!todo) return;
   if (known) Object.assign(known, todo);
   else pushCapped(fold.tasks, { id, ...todo }, KEPT.todos);
-  fold.snapshot.todos = fold.tasks
-    .filter(({ status }) => status !== "deleted")
-    .map(({ text, status }) => ({ text, status }));
+  const kept = fold.tasks.filter(({ status }) => status !== "deleted");
+  setTodos(
+    fold,
+    kept.map(({ text, status }) => ({ text, status })),
+  );
+}
+
+function setTodos({ snapshot }: Fold, todos: Todo[]): void {
+  snapshot.todos = todos;
+  snapshot.todos_predate_goal = false;
 }

@@ -1,7 +1,15 @@
 /** Folds the user's constraints: each stands until the user lifts or replaces it, or until the task that it was about is over. */
 import { oneLine } from "../../lib/text.ts";
 import { KEPT } from "./limits.ts";
-import { constraintsIn, constraintWeight, endsWithItsTask, holdsForGood, withoutItsTask } from "./rule-wording.ts";
+import {
+  constraintsIn,
+  constraintWeight,
+  endsWithItsTask,
+  holdsForGood,
+  holdsOffEdits,
+  opensAsRule,
+  withoutItsTask,
+} from "./rule-wording.ts";
 import { sentencesOf } from "./sentences.ts";
 import { wordsOf } from "./steering.ts";
 import type { Fold } from "./stored.ts";
@@ -23,11 +31,11 @@ const CHANGING = /^(?:touch|chang|edit|modif|updat|alter)/;
 const IS_BAN = /\b(?:never|not|no|avoid|without|alone|off[- ]limits|frozen|nicht|pas)\b|n['’]?t\b|(?:^|\s)не\s/i;
 const CONDITION = /\b(?:until|till|before|unless|without|while|because|since)\b.*/i;
 const TEMPORARY = /\b(?:yet|for now|for the moment|right now|until|till|noch nicht|todavía|pas encore)\b|пока/i;
-const PERMITS =
-  /\b(?:(?:you|we) (?:can|may)(?!['’]t| ?not)|feel free|(?:ok|okay|fine|allowed|free) (?:to|now)|go ahead|no longer|any ?more|(?:forget|ignore|scrap|drop|lift)\b.{0,30}\b(?:said|rule|ban|constraint|restriction))\b/i;
-const WITHDRAWS = /\b(?:no longer|any ?more|said|rule|ban|constraint|restriction)\b/i;
-const ORDERS =
-  /^(?:(?:ok|okay|now|please|yes|then|and|so|good|great|actually|let['’]?s|can you|jetzt|ahora|maintenant|теперь)[,.! ]+)*/i;
+const PERMITS = /\b(?:(?:you|we) (?:can|may)|feel free|(?:ok|okay|fine|allowed|free) (?:to|now)|go ahead)\b/i;
+const WITHDRAWS =
+  /\b(?:no longer (?:appl|hold|need|frozen|off)|(?:forget|ignore|scrap|drop|lift)\b.{0,30}\b(?:i said|(?:my|that|the) (?:\w+ )?(?:ban|constraint|restriction)|(?:my|that) rule))/i;
+const BEFORE_A_VERB =
+  /[,:]|\b(?:ok|okay|now|please|yes|then|and|so|actually|let['’]?s|you|shall i|should i|me to|jetzt|bitte|ahora|maintenant)\b|теперь/i;
 
 /** The words that say what a clause is about, cut so that "commit" meets "committing". */
 function subjectOf(clause: string): string[] {
@@ -37,26 +45,30 @@ function subjectOf(clause: string): string[] {
   );
 }
 
+/** "Forget what I said about the migrations." */
+function withdraws(sentence: string, things: string[]): boolean {
+  const said = subjectOf(sentence);
+  const isAboutThem = things.filter((word) => said.includes(word)).length * 2 > things.length;
+  return isAboutThem && WITHDRAWS.test(sentence) && !opensAsRule(sentence);
+}
+
+/** Whether `verb` is what some part of the sentence tells the agent to do. */
+function orders(sentence: string, verb: string | undefined): boolean {
+  return sentence.split(BEFORE_A_VERB).some((part) => subjectOf(wordsOf(part.trim())[0] ?? "")[0] === verb);
+}
+
 function lifts(sentence: string, constraint: string): boolean {
   const rule = withoutItsTask(constraint);
   const banned = subjectOf(rule.replace(CONDITION, ""));
+  const things = banned.filter((word) => word !== "change");
+  if (withdraws(sentence, things)) return true;
+  if (banned.length === 0 || !IS_BAN.test(rule) || IS_BAN.test(sentence)) return false;
   const said = subjectOf(sentence);
-  const shared = banned.filter((word) => word !== "change" && said.includes(word)).length;
-  const things = banned.filter((word) => word !== "change").length;
-  if (banned.length === 0 || (things === 0 ? !TEMPORARY.test(rule) : shared * 2 <= things)) return false;
-  if (
-    PERMITS.test(sentence) &&
-    WITHDRAWS.test(sentence) &&
-    !/^\W*(?:please )?(?:do not|don['’]?t|never) (?!need|have)/i.test(sentence)
-  )
-    return things > 0;
-  if (!IS_BAN.test(rule) || IS_BAN.test(sentence)) return false;
-  const coversAll = banned.every((word) => said.includes(word));
-  if (PERMITS.test(sentence)) return coversAll || (things > 0 && shared === things && !banned.includes("change"));
+  if (!banned.every((word) => said.includes(word))) return false;
+  if (PERMITS.test(sentence)) return true;
   // An order to do it once does not end "never", or "not unless I ask".
-  if (!coversAll || holdsForGood(rule)) return false;
-  if (TEMPORARY.test(rule)) return !sentence.endsWith("?") || ORDERS.exec(sentence)?.[0] !== "";
-  return !CONDITION.test(rule) && subjectOf(sentence.replace(ORDERS, ""))[0] === banned[0];
+  const isOpenToOrders = !holdsForGood(rule) && (TEMPORARY.test(rule) || !CONDITION.test(rule));
+  return isOpenToOrders && !/^(?:did|have|why|when)\b/i.test(sentence) && orders(sentence, banned[0]);
 }
 
 /** Drops the constraints that these words lift: "now commit" after "don't commit yet". */
@@ -95,4 +107,10 @@ export function endTaskConstraints(fold: Fold, newRequest = ""): void {
     return fold.specified.includes(clause) || endsWithItsTask(clause) ? [] : withoutItsTask(clause);
   });
   fold.specified = fold.specified.filter((clause) => fold.snapshot.constraints.includes(clause));
+}
+
+/** Edits that follow a later request show that "don't write any code yet" is over. */
+export function endHoldingOff({ snapshot }: Fold): void {
+  const latest = snapshot.prompts.at(-1) ?? "";
+  snapshot.constraints = snapshot.constraints.filter((clause) => !holdsOffEdits(clause) || latest.includes(clause));
 }

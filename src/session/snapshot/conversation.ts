@@ -8,9 +8,9 @@ import { aimAt, showGoal } from "./goal.ts";
 import { continuesEarlierWork, withoutBriefing } from "./inherit.ts";
 import { KEPT, LENGTH } from "./limits.ts";
 import { bothEnds, plainProse, redactedEnds } from "./prose.ts";
-import { intentOf, refersBack } from "./requests.ts";
+import { answersQuestion, intentOf, refersBack } from "./requests.ts";
 import { pushCapped, type Snapshot } from "./snapshot.ts";
-import { isAssent, isSteering } from "./steering.ts";
+import { isAssent, isSteering, saysGoOn } from "./steering.ts";
 import type { Fold } from "./stored.ts";
 
 /** Words that announce a step, and so end no turn: "Let me check the callers." */
@@ -37,24 +37,28 @@ export function addPrompt(fold: Fold, raw: string, via: PromptKind): void {
   }
   const text = oneLine(typed);
   const steers = isSteering(text);
+  const answers = snapshot.open_question !== null && answersQuestion(text);
+  const intent = via === "feedback" || answers ? "steering" : intentOf(typed);
   snapshot.prompt_counts[via]++;
   if (via !== "feedback") pushCapped(snapshot.prompts, clip(text, LENGTH.prompt), KEPT.prompts);
   const isReply = text.length < LENGTH.reply && !snapshot.turn_open;
-  if (snapshot.open_question && text.length < 80 && !text.endsWith("?"))
+  if (snapshot.open_question && intent === "steering" && text.length < 80 && !saysGoOn(text))
     addChoice(snapshot, snapshot.open_question, text);
   if (via !== "feedback" && !(steers && snapshot.turn_open)) {
     snapshot.in_reply_to =
-      isReply && refersBack(text) && snapshot.last_step ? { request: text, words: snapshot.last_step } : null;
+      isReply && (answers || refersBack(text)) && snapshot.last_step
+        ? { request: text, words: snapshot.last_step }
+        : null;
   }
   const agrees = snapshot.open_question !== null && steers && !/^(?:no|not|wait|stop)/i.test(text);
   // "Yes" to "Shall I commit?" is an order to commit.
   liftConstraints(fold, agrees ? `${typed}\n${snapshot.open_question?.replace(/\?$/, ".")}` : typed);
-  snapshot.open_question = null;
   const wasOnTask = fold.aim.turnIsOn === "task";
-  aimAt(fold, text, via === "feedback" ? "steering" : intentOf(typed));
+  aimAt(fold, text, intent);
+  snapshot.open_question = null;
   addConstraints(fold, typed);
   // Without an entry of its own, the work after "go on" would be put down to the aside before it.
-  if (!isAssent(text) || !wasOnTask || snapshot.requests.length === 0) {
+  if (!isAssent(text) || !wasOnTask || fold.aim.turnIsOn !== "task" || snapshot.requests.length === 0) {
     pushCapped(
       snapshot.requests,
       { text: clip(text, LENGTH.prompt), via, outcome: null, answered: false },
@@ -70,12 +74,16 @@ export function addAnswer(fold: Fold, raw: string): void {
   if (text === "") return;
   const whole = plainProse(text, LENGTH.answer);
   snapshot.last_step = bothEnds(whole, LENGTH.answer);
-  const asks = whole.endsWith("?");
-  const sentenceStart = Math.max(...[". ", "! ", ": "].map((mark) => whole.lastIndexOf(mark))) + 1;
-  snapshot.open_question = asks ? clip(whole.slice(sentenceStart).trim(), LENGTH.line) : null;
+  snapshot.open_question = whole.endsWith("?") ? lastSentence(text) : null;
   const request = snapshot.requests.at(-1);
   if (request) request.outcome = clip(whole, LENGTH.outcome);
   setTurnOpen(fold, ANNOUNCES.test(whole.slice(-300)));
+}
+
+function lastSentence(markdown: string): string {
+  const line = plainProse(markdown.slice(markdown.lastIndexOf("\n") + 1), LENGTH.answer);
+  const start = Math.max(...[". ", "! ", ": "].map((mark) => line.lastIndexOf(mark))) + 1;
+  return clip(line.slice(start).trim(), LENGTH.line);
 }
 
 export function addChoice(snapshot: Snapshot, question: string, answer: string): void {

@@ -13,15 +13,22 @@ const LEFT_BEHIND_AFTER = 3;
 const NEVER_STARTED =
   /command not found|: not found$|is not recognized|missing script|script not found|NO_SCRIPT|no rule to make target|no task|unknown (?:option|flag|command)|unrecognized (?:option|argument)|no module named '?pytest|cd: /im;
 
-export function addFailure(snapshot: Snapshot, { text, checks }: Run, { exitCode, output }: Ending): void {
+function neverStarted(exitCode: number | null | undefined, line: string): boolean {
+  return exitCode === 127 || NEVER_STARTED.test(line);
+}
+
+export function addFailure(snapshot: Snapshot, { text, checks }: Run, { exitCode, output }: Ending): Failure {
   const line = excerpt(decisiveLine(output), LENGTH.line);
-  const suspects = checks.filter(({ result }) => result !== "passed").map((check) => check.text);
-  const unproven = exitCode === 127 || NEVER_STARTED.test(line) ? [] : suspects;
+  const suspects = checks
+    .filter(({ result, isSuspect }) => isSuspect && result !== "passed")
+    .map((check) => check.text);
+  const unproven = neverStarted(exitCode, line) ? [] : suspects;
   const isRerun = (known: Failure): boolean =>
     known.command === text || (known.unproven.length > 0 && known.unproven.every((check) => unproven.includes(check)));
   snapshot.failing = snapshot.failing.filter((known) => !isRerun(known));
   const failure = { command: text, exit_code: exitCode || null, line, commands_since: 0, unproven };
   pushCapped(snapshot.failing, failure, KEPT.failures);
+  return failure;
 }
 
 /** Holds each known failure against a later run. */
@@ -47,7 +54,7 @@ function isLeftBehind({ changed_since, commands_since }: Failure): boolean {
 
 /** The same command, or another go at the same thing: `python3 x.py` after `python x.py`. */
 function isWorkedRound({ command, line, exit_code }: Failure, { text, work }: Run): boolean {
-  if (command === text || exit_code === 127 || NEVER_STARTED.test(line)) return true;
+  if (command === text || neverStarted(exit_code, line)) return true;
   const words = command.split(" ");
   return work.some(({ program, args }) => {
     const operand = args.find((word) => !word.startsWith("-"));

@@ -3,6 +3,8 @@ import { isAbsolute, join } from "node:path";
 import { pathWithin } from "../../lib/files.ts";
 import type { Call } from "../../shell/call.ts";
 import { checksOf } from "../../shell/checks.ts";
+import { inlineScriptOf } from "../../shell/inline-scripts.ts";
+import { resolveWord } from "../../shell/invocations.ts";
 import { looksLikeFile, readsOf } from "../../shell/reads.ts";
 import { noteEdit } from "./goal.ts";
 import { KEPT } from "./limits.ts";
@@ -34,6 +36,11 @@ export function addEdits(fold: Fold, paths: string[]): void {
     pushCapped(snapshot.files_edited, path, KEPT.files);
     use(snapshot, path, true);
   }
+  noteChange(fold);
+}
+
+function noteChange(fold: Fold): void {
+  const { snapshot } = fold;
   for (const check of snapshot.checks) check.edited_since = true;
   for (const failure of snapshot.failing) failure.changed_since = true;
   noteEdit(fold);
@@ -43,6 +50,14 @@ export function addEdits(fold: Fold, paths: string[]): void {
 export function addShellFiles(fold: Fold, ran: Call): void {
   const { snapshot } = fold;
   addReads(snapshot, readsOf(ran));
+  const inProject = (path = ""): string[] => (path && pathWithin(snapshot.cwd ?? ran.cwd, path) ? [path] : []);
+  for (const command of ran.commands) {
+    const { files = [], writes = false } = inlineScriptOf(command) ?? {};
+    const paths = writes ? files.flatMap((file) => inProject(resolveWord(file, { ...ran, cwd: command.cwd }))) : [];
+    // Which of several files a script writes cannot be told.
+    if (files.length === 1) addEdits(fold, paths);
+    else if (paths.length > 0) noteChange(fold);
+  }
   if (ran.writes.length === 0) return;
   // What a formatter rewrites has not changed for the tests that ran before it.
   const checking = checksOf(ran).map(({ command }) => command.source);
@@ -51,6 +66,6 @@ export function addShellFiles(fold: Fold, ran: Call): void {
     if (keepsContent || search || /[*?$]|\.log$/.test(path)) continue;
     if (removes)
       snapshot.working_files = snapshot.working_files.filter((file) => pathWithin(path, file.path) === undefined);
-    else if (looksLikeFile(path) && pathWithin(snapshot.cwd ?? ran.cwd, path)) addEdits(fold, [path]);
+    else if (looksLikeFile(path)) addEdits(fold, inProject(path));
   }
 }

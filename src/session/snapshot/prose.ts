@@ -1,5 +1,5 @@
 /** Shortens what an agent or a person wrote, keeping the parts that carry the meaning. */
-import { redact, withoutPrivateKeys } from "../../lib/redact.ts";
+import { redact, withoutPrivate } from "../../lib/redact.ts";
 import { clip, oneLine } from "../../lib/text.ts";
 
 /** Room for a secret that straddles a cut to be recognised whole. */
@@ -20,7 +20,7 @@ export function redactedStart(text: string, max: number): string {
 export function redactedEnds(text: string, max: number): string {
   const half = max + OVERHANG;
   if (text.length <= 2 * half) return redact(text);
-  const keyless = withoutPrivateKeys(text);
+  const keyless = withoutPrivate(text);
   if (keyless.length <= 2 * half) return redact(keyless);
   return `${redactedStart(keyless, max)}\n${redact(keyless.slice(-half)).slice(-max)}`;
 }

@@ -18,6 +18,8 @@ export interface CheckStep {
   result: Result;
   /** It was piped through nothing that could drop its summary. */
   showsItsEnd: boolean;
+  /** It may be to blame if the line failed. */
+  isSuspect: boolean;
 }
 
 export interface Run {
@@ -33,13 +35,13 @@ export function readRun(call: Call, line: string, cwd: string, ending: Ending): 
     clip(oneLine(folder === cwd ? text : `cd ${typed([pathWithin(cwd, folder) ?? folder])} && ${text}`), LENGTH.line);
   const found = checksOf(call).slice(-MAX_CHECKS_IN_A_LINE);
   const result = resultOfLine(call, ending);
-  const checks = found.flatMap((check): CheckStep | [] => {
+  const checks = found.map((check): CheckStep => {
     const { command, kind, text } = check;
     const filters = filtersOf(call, command);
     const showsItsEnd = filters.length > 0 && filters.every((filter) => ["tail", "tee", "cat"].includes(filter));
     // A formatter that runs before the tests is not what failed.
-    if (result === "failed" && onlyFormats(check) && !found.every(onlyFormats)) return [];
-    return { text: inFolder(text, command.cwd), kind, result: resultOf(call, command, ending), showsItsEnd };
+    const isSuspect = !onlyFormats(check) || found.every(onlyFormats);
+    return { text: inFolder(text, command.cwd), kind, result: resultOf(call, command, ending), showsItsEnd, isSuspect };
   });
   const doesWork = (command: Command): boolean => !onlyReads(command) && !PROBES.includes(command.program);
   const work = call.commands.filter(

@@ -12,23 +12,31 @@ import { contentWords, isSteering, saysGoOn } from "./steering.ts";
 export type Intent = "task" | "question" | "aside" | "steering";
 
 /** Up to this many words of content, a prompt of each kind brings no task with it. */
-const MAX_WORDS = { goOn: 4, remark: 5, chore: 5, aside: 6, correction: 12, question: 40 };
+const MAX_WORDS = { goOn: 4, remark: 5, chore: 5, aside: 6, answer: 8, correction: 12, question: 40 };
 
 const FILLER =
   /^(?:(?:hm+|oh|ah|ok|okay|and|but|so|well|sorry|yes|yeah|btw|now|also|just|please|then|wait|question|quick question|by the way)\b[,.:! ]*){1,3}/i;
 const REMARK = /^(?:that|it|this|they|i (?!want|need|would))\b/i;
 const TROUBLE = /\b(?:fail|broke|error|crash|bug|wrong|should|need|doesn|isn|not work)/i;
 const CORRECTION =
-  /^(?:no|nope|wrong|not (?:that|this|like|there|quite|what)|(?:that|this|it)(?:['’]s| is| was) (?:still )?(?:not|wrong|incorrect)|you(?:['’]ve| have)? (?:just |still )?(?:\w+ed|forgot|broke|did|didn['’]?t|haven['’]?t)|i (?:said|meant|told|asked|didn['’]?t)|(?:undo|revert) (?:that|this|it|those)|nein|falsch|das (?:ist|war) falsch|non|não|nee|nie|hayır|нет|ні|не так|неправильно|아니\S{0,2})(?:[\s,.!:]|$)|^(?:不对|不對|不是|错了|錯了|違う|違います|いいえ|そうじゃな)/i;
+  /^(?:no|nope|wrong|not (?:that|this|like|there|quite|what)|(?:that|this|it)(?:['’]s| is| was) (?:still )?(?:not|wrong|incorrect)|you(?:['’]ve|['’]re| have| are)? (?:just |still )?(?:\w+(?<!ne)ed|\w+ing|forgot|broke|did|didn['’]?t|haven['’]?t)|i (?:said|meant?|told|asked|didn['’]?t)|(?:undo|revert) (?:that|this|it|those)|nein|falsch|das (?:ist|war) falsch|non|não|nee|nie|hayır|нет|ні|не так|неправильно|아니\S{0,2})(?:[\s,.!:]|$)|^(?:不对|不對|不是|错了|錯了|違う|違います|いいえ|そうじゃな)/i;
 const CHANGE_OF_PLAN =
   /\b(?:forget (?:it|that|this|about)|never ?mind|scrap|scratch that|drop (?:it|that)|new task|change of plan|let['’]?s)\b|\binstead\b(?! of)/i;
+const NEEDS_FEW_WORDS = /^(?:fix|finish|start|(?:implement|execute) .{0,12}plan)\b|\b(?:pr|issue) #?\d/i;
+const OPENS_AS_ANSWER =
+  /^(?:yes|yeah|yep|yup|no|nope|sure|i think|i['’]d|the (?:first|second|last|latter|former)|option|[a-d]\)|\d)/i;
+const NAMES_WORK =
+  /\b(?:add|fix|make|write|create|build|implement|update|change|move|rename|remove|delete|refactor|document|review|check|test|look|also|let['’]?s|can (?:you|we))\b/i;
 const CHORE =
   /^(?:(?:can|could) you )?(?:(?:re-?)?run (?:`|it\b|(?:all |the )*(?:tests?|lint|build|checks?)\b)|commit|push|rebase|(?:create|open|make) (?:an? |the )?(?:draft )?(?:pr|pull request)\b|use (?:an? )?sub-?agents?)/i;
 const ENDS_AS_QUESTION = /[?？؟]\W{0,3}$|[吗呢か]。?$/;
 const OPENS_AS_QUESTION =
   /^(?:why|what|where|which|who|how|did|does|is (?:it|this|that|there)|are (?:you|we|there))\b/i;
+const ASKS_TO_BE_TOLD =
+  /^(?:(?:can|could) you )?(?:please )?(?:explain|(?:tell|show|remind) me|give me (?:an? |the )?(?:quick |short )?(?:summary|overview|list|status))\b/i;
+const APPROVES = /\b(?:all good|looks good|sounds good|lgtm|go ahead)\W*$/i;
 const POLITE_REQUEST =
-  /\b(?:(?:can|could|would|will) (?:you|we)(?! (?:please )?(?:explain|tell|remind|say))|please|let['’]?s|kannst du|könntest du|können wir|puedes|podrías|peux-tu|pourrais-tu|pouvez-vous|você pode|puoi)\b|можешь|можете|帮我|幫我|もらえ|くれ/i;
+  /\b(?:(?:can|could|would|will) (?:you|we)|please|let['’]?s|kannst du|könntest du|können wir|puedes|podrías|peux-tu|pourrais-tu|pouvez-vous|você pode|puoi)\b|можешь|можете|帮我|幫我|もらえ|くれ/i;
 const POINTS_AT_WORK = /\b(?:that|this|it|you|those|these|das|du|eso|ça|isso)\b|это|这|那|それ|これ/i;
 const BY_THE_WAY =
   /^\W{0,3}(?:btw|by the way|quick question|side question|out of curiosity|just curious|unrelated|übrigens|por cierto|au fait|кстати|顺便|ちなみに|ところで)/i;
@@ -43,12 +51,12 @@ export function intentOf(prompt: string): Intent {
   const whole = asking.join(" ");
   const asked = whole.replace(FILLER, "");
   const words = contentWords(asked);
-  if (words < (/^(?:fix|finish|start)\b/i.test(asked) ? 1 : 2)) {
+  if (words < (NEEDS_FEW_WORDS.test(asked) ? 1 : 2)) {
     const isQuestion = words > 0 && isQuestionOnly(asking, asked);
     return isQuestion ? "aside" : "steering";
   }
   if (words <= MAX_WORDS.question && isQuestionOnly(asking, asked)) {
-    const isAboutWork = words <= MAX_WORDS.aside && POINTS_AT_WORK.test(asked);
+    const isAboutWork = words <= MAX_WORDS.aside && POINTS_AT_WORK.test(asked.replace(/^\w+ you /, ""));
     return isAboutWork || BY_THE_WAY.test(whole) ? "aside" : "question";
   }
   const corrects =
@@ -56,6 +64,7 @@ export function intentOf(prompt: string): Intent {
     asking.slice(0, 2).some((sentence) => CORRECTION.test(sentence.replace(FILLER, "")));
   const steers =
     (corrects && !CHANGE_OF_PLAN.test(asked)) ||
+    (words <= MAX_WORDS.question && APPROVES.test(asked) && !NAMES_WORK.test(asked)) ||
     (words <= MAX_WORDS.goOn && saysGoOn(asked)) ||
     (words <= MAX_WORDS.chore && CHORE.test(asked)) ||
     (words <= MAX_WORDS.remark && REMARK.test(asked) && !TROUBLE.test(asked));
@@ -63,8 +72,15 @@ export function intentOf(prompt: string): Intent {
 }
 
 function isQuestionOnly(sentences: string[], asked: string): boolean {
+  if (sentences.length === 1 && ASKS_TO_BE_TOLD.test(asked)) return true;
   const asks = ENDS_AS_QUESTION.test(asked) || (sentences.length === 1 && OPENS_AS_QUESTION.test(asked));
   return asks && (!POLITE_REQUEST.test(asked) || BY_THE_WAY.test(sentences[0] ?? ""));
+}
+
+/** Whether, after a question of the agent's, it reads as the answer and nothing more: "yeah, the simplest approach". */
+export function answersQuestion(text: string): boolean {
+  const isShort = contentWords(text) <= MAX_WORDS.answer && !ENDS_AS_QUESTION.test(text);
+  return isShort && OPENS_AS_ANSWER.test(text) && !NAMES_WORK.test(text);
 }
 
 /** "Yes", "option 2" and "skip 5 and do the rest" point at something that the agent said. */

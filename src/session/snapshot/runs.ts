@@ -5,6 +5,7 @@ import type { ShellCall } from "../../model/tool.ts";
 import { readCall } from "../../shell/call.ts";
 import { checksOf } from "../../shell/checks.ts";
 import type { Ending } from "../../shell/results.ts";
+import { storableOutput } from "../../shell/secret-output.ts";
 import { addFailure, reviewFailures } from "./failing.ts";
 import { addShellFiles } from "./files.ts";
 import { KEPT } from "./limits.ts";
@@ -26,14 +27,29 @@ export function addRun(fold: Fold, tool: ShellCall, ending: Ending): void {
   // Between a stash and its pop, a check tests the code as it was.
   if (run.checks.length > 0 && /\bgit stash\b.*\bgit stash pop\b/s.test(tool.command)) return;
   reviewFailures(snapshot, run);
-  if (run.result === "failed" && run.work.length > 0) addFailure(snapshot, run, ending);
-  for (const check of run.checks) addCheck(snapshot, check, ending);
+  const failure =
+    run.result === "failed" && run.work.length > 0
+      ? addFailure(snapshot, run, { ...ending, output: storableOutput(tool.command, ending.output) })
+      : undefined;
+  const wasWrongGuess = failure?.unproven.length === 0;
+  for (const check of run.checks) if (!wasWrongGuess || check.result === "passed") addCheck(snapshot, check);
   if (ending.exitCode === 0 && run.work.some(({ program, args }) => program === "git" && args.includes("commit")))
     addCommit(snapshot, tool.command, ending.output);
 }
 
-function addCheck(snapshot: Snapshot, { text, kind, result }: CheckStep, { exitCode }: Ending): void {
-  if (exitCode === 127) return;
+/** A command that runs on in the background shows which checks the agent uses and no more. */
+export function addUnfinishedRun({ snapshot }: Fold, tool: ShellCall): void {
+  const cwd = snapshot.cwd ?? "/";
+  const { checks } = readRun(readCall(tool, cwd, homedir()), tool.command, cwd, { output: "" });
+  for (const check of checks) addCheck(snapshot, { ...check, result: "unknown" });
+  // An older failure has now been rerun, to an end that may never be seen.
+  const isRerun = (known: string): boolean => checks.some(({ text }) => text === known);
+  snapshot.failing = snapshot.failing.filter(
+    ({ changed_since, unproven }) => !(changed_since && unproven.some(isRerun)),
+  );
+}
+
+function addCheck(snapshot: Snapshot, { text, kind, result }: CheckStep): void {
   const checks = snapshot.checks.filter(({ command }) => command !== text);
   checks.push({ command: text, kind, result, edited_since: false });
   // One kind that is run in many ways must not push the others out.

@@ -62,7 +62,7 @@ export type WorkingFile = Infer<typeof WORKING_FILE>;
 export const SNAPSHOT = record({
   /** The latest request that was a task. */
   goal: nullable(text),
-  /** The agent's latest turn on it came to an end. */
+  /** The agent's latest turn on it came to an end, and left none of its todos open. */
   goal_answered: flag,
   /** The first one. */
   opening_request: nullable(text),
@@ -84,6 +84,8 @@ export const SNAPSHOT = record({
   /** Subject lines, oldest first. */
   commits: listOf(text),
   todos: listOf(TODO),
+  /** The list has not changed since an earlier task. */
+  todos_predate_goal: flag,
   plan: nullable(text),
   /** The latest failure comes last. */
   failing: listOf(FAILURE),

@@ -47,7 +47,7 @@ export const FOLD = record({
     /** The latest request, if it is a question that edits would make the task. */
     question: nullable(text),
     /** `proposal` is what the answer to that question proposed. */
-    turnIsOn: oneOf(["task", "question", "proposal", "aside"]),
+    turnIsOn: oneOf(["task", "question", "proposal", "follow-up", "aside"]),
   }),
   /** The constraints that came within a plan or a ticket. */
   specified: listOf(text),

@@ -5,7 +5,7 @@ import type { CheckRun, Failure, Snapshot } from "../../../session/snapshot/snap
 
 /** For this many commands a failure is taken to be the one in hand, even if a remedy has been tried. */
 const IN_HAND_FOR = 5;
-const MAX_KINDS = 10;
+const MAX_KINDS = 12;
 /** Further runs of a kind that is already named: the same tests in another package. */
 const MAX_VARIANTS = 3;
 const COMMAND_LENGTH = 90;
@@ -48,7 +48,13 @@ export function checkSections(snapshot: Snapshot, first: number, step: number): 
   const failing = stillFailing(snapshot).map(({ command }) => clip(command, 120));
   const latestFirst = snapshot.checks.toReversed();
   const latest = latestFirst.filter((check) => latestFirst.find(({ kind }) => kind === check.kind) === check);
-  const variants = latestFirst.filter((check) => !latest.includes(check) && check.result === "passed");
+  const variants = latestFirst.filter(
+    (check) =>
+      !latest.includes(check) &&
+      check.result === "passed" &&
+      !check.edited_since &&
+      !/fmt|format|prettier/.test(check.kind),
+  );
   const rankOf = (check: CheckRun): number =>
     latest.includes(check) ? first + latest.indexOf(check) * step : first + 40 + variants.indexOf(check) * 10;
   const shown = [...latest.slice(0, MAX_KINDS), ...variants.slice(0, MAX_VARIANTS)].filter(

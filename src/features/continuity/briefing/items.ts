@@ -8,6 +8,8 @@ import { constraintWeight } from "../../../session/snapshot/rule-wording.ts";
 import { openTodos, type Request, type Snapshot } from "../../../session/snapshot/snapshot.ts";
 import { seenFrom } from "./files.ts";
 
+const SHORT_GOAL = 100;
+
 /** Ranks a list so that its first items compete with other lists' first items, and its tail with their tails. */
 export function ranked(texts: string[], first: number, step: number): Item[] {
   return texts.map((text, index) => ({ text, rank: first + index * step }));
@@ -19,7 +21,8 @@ function goalRequest({ goal, requests }: Snapshot): Request | undefined {
 
 export function goalLine(snapshot: Snapshot, length: number): string | undefined {
   if (snapshot.goal === null) return undefined;
-  const isOpen = openTodos(snapshot).length > 0 || !snapshot.goal_answered;
+  // On some agents the todos reach the snapshot only after the fold.
+  const isOpen = !snapshot.goal_answered || (!snapshot.todos_predate_goal && openTodos(snapshot).length > 0);
   const state = isOpen ? " (in progress)" : " (answered)";
   return `Goal${state}: ${bothEnds(snapshot.goal.replace(/\]\([^\s)]{1,300}\)/g, "]"), length)}`;
 }
@@ -64,7 +67,9 @@ export function historyItems(snapshot: Snapshot): { since: Item[]; before: Item[
     const isToldElsewhere = [last_step, in_reply_to?.words].some((told) =>
       told?.startsWith(outcome?.slice(0, 100) ?? ""),
     );
-    const state = answered ? "answered" : outcome === null ? "not answered yet" : "worked on";
+    if (!answered && outcome === null)
+      return `"${clip(text, 160)}"${request === requests.at(-1) ? " → not answered yet" : ""}`;
+    const state = answered ? "answered" : "worked on";
     return `"${clip(text, 160)}" → ${state}${outcome === null || isToldElsewhere ? "" : `: ${clip(outcome, outcomeLength)}`}`;
   };
   // "Commit and continue" for the tenth time tells nothing new.
@@ -84,10 +89,10 @@ export function historyItems(snapshot: Snapshot): { since: Item[]; before: Item[
       text: describe(request, 110),
       rank: index < 2 ? 3.5 + index * 5 : index * 9,
     })),
-    // A request that the goal broke in on may still be owed.
+    // A request that the goal broke in on may still be owed, and a short goal leans on the request before it.
     before: before.map((request, index) => ({
       text: describe(request, 140),
-      rank: index === 0 && !request.answered ? 9 : 16 + index * 10,
+      rank: index === 0 && (!request.answered || (goal?.text.length ?? 0) < SHORT_GOAL) ? 9 : 16 + index * 10,
     })),
   };
 }

@@ -6,11 +6,11 @@ import { checkSections, failureTexts } from "./checks.ts";
 import { workingFiles } from "./files.ts";
 import { constraintItems, goalLine, historyItems, noteTexts, openingLine, ranked, todoTexts } from "./items.ts";
 
-/** How long the long texts may be, and how many files are named: beyond about 20, few are ever used again. */
+/** How long the long texts may be, and how many files are named: beyond about 30, few are ever used again. */
 const SIZES = {
-  tight: { goal: 200, lastWords: 160, files: 8 },
-  normal: { goal: 440, lastWords: 360, files: 18 },
-  whole: { goal: 900, lastWords: 900, files: Infinity },
+  tight: { goal: 200, lastWords: 160, files: 8, history: 1 },
+  normal: { goal: 440, lastWords: 360, files: 28, history: 4 },
+  whole: { goal: 900, lastWords: 900, files: Infinity, history: Infinity },
 };
 
 function line(text: string | false | null | undefined, rank: number): Item[] {
@@ -24,6 +24,10 @@ export function stateSections(snapshot: Snapshot, root: string, size: keyof type
   const files = workingFiles(snapshot, root, SIZES[size].files, (place) => 4 + place * 0.5);
   const { last_step, in_reply_to, plan, error, subagents, commits, choices } = snapshot;
   const results = subagents.toReversed().map(({ description, result }) => `${description}: ${clip(result, 240)}`);
+  const latest = (items: Item[]): Pick<Section, "items" | "omitted"> => ({
+    items: items.slice(0, SIZES[size].history),
+    omitted: Math.max(0, items.length - SIZES[size].history),
+  });
   const [next] = noteTexts(snapshot, "next");
   return [
     {
@@ -50,12 +54,15 @@ export function stateSections(snapshot: Snapshot, root: string, size: keyof type
     { title: "Blocked by:", items: ranked(noteTexts(snapshot, "blocker"), 6, 8) },
     { title: "Still failing:", items: ranked(failureTexts(snapshot), 3, 10) },
     ...checkSections(snapshot, 5, 1),
-    { title: "Open todos:", items: ranked(todoTexts(snapshot), 4, 4) },
+    {
+      title: snapshot.todos_predate_goal ? "Open todos, from before this goal:" : "Open todos:",
+      items: ranked(todoTexts(snapshot), 4, 4),
+    },
     { title: "Files edited:", separator: ", ", ...files.edited },
     { title: "Files read:", separator: ", ", ...files.read },
-    { title: "Commits made:", separator: "; ", items: ranked(commits.toReversed(), 22, 12) },
-    { title: "Subagent results:", items: ranked(results, 24, 12) },
-    { title: "Earlier requests, newest first:", items: history.before },
+    { title: "Commits made:", separator: "; ", ...latest(ranked(commits.toReversed(), 22, 12)) },
+    { title: "Subagent results:", ...latest(ranked(results, 24, 12)) },
+    { title: "Earlier requests, newest first:", ...latest(history.before) },
     {
       items: [
         ...line(last_step && `Your last words: ${bothEnds(last_step, SIZES[size].lastWords)}`, 11),
