@@ -43,6 +43,16 @@ export function readLines(
   return { position, done: true };
 }
 
+/** The line that starts at `start`. */
+export function lineAt(file: OpenFile, start: number): Buffer {
+  for (let span = FIRST_TAIL_CHUNK; ; span *= 4) {
+    const chunk = file.read(start, Math.min(start + span, Math.max(file.size, start)));
+    const end = chunk.indexOf(NEWLINE);
+    if (end !== -1) return chunk.subarray(0, end);
+    if (chunk.length < span || span >= MAX_LINE_BYTES) return chunk;
+  }
+}
+
 /** Visits lines from the last to the first, at most `maxBytes` back, until the visitor returns something. */
 export function findFromEnd<T>(file: OpenFile, visit: LineVisitor<T | undefined>, maxBytes: number): T | undefined {
   const floor = Math.max(0, file.size - maxBytes);

@@ -54,4 +54,10 @@ export interface Host {
   /** The exact bytes for stdout. */
   encode(event: HookEvent, reply: Reply): string;
   window(facts: WindowFacts): WorkingWindow;
+  /** Whether a reply's model shows that the user has left the reported one. Absent where every event reports the model. */
+  hasSwitched?(reported: string, replied: string): boolean;
+  /** The files of instructions that the agent is sure to load by itself in a project, whether or not they exist. */
+  instructionFiles(root: string, env: Env): string[];
+  /** Whether `@path` in those files pulls that file in. */
+  followsImports: boolean;
 }

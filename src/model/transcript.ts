@@ -24,6 +24,8 @@ export type Entry = { time?: string } & (
   /** A plan that the agent put to the user. */
   | { kind: "plan"; text: string }
   | Usage
+  /** The latest replies carry no usage, as through some gateways, so the last figure no longer holds. */
+  | { kind: "unmeasured" }
   | { kind: "call"; id: string; tool: ToolCall }
   /**
    * `exitCode` is set for a command that ran; a refused or interrupted one is not `ok` and has none.
@@ -115,6 +117,10 @@ export interface TranscriptReader {
   seal(path: string, cursor: Cursor): string;
   /** Reads from the end only. Undefined when there is no transcript. */
   tail(path: string): Tail | undefined;
+  /** Whether a script ran the session, with no person at it. Undefined where the transcript does not tell, or not yet. */
+  isScripted(path: string): boolean | undefined;
+  /** For a host that moves a session to a new file: its earlier ones, as in `TranscriptRef`. */
+  replaces?(path: string): string[];
   /** The transcript's extent, without reading it. */
   stat(path: string): TranscriptRef | undefined;
   /** Whether the transcript at `path`, which starts with `head`, is this host's. */

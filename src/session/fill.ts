@@ -45,7 +45,7 @@ export function measureFill(
   const { reported, fill: last, peak } = session.journal.state;
   const tokens = currentTokens(session, tail);
   const replied = tail?.usage?.model;
-  const switched = replied !== undefined && reported.model !== undefined && !isSameModel(replied, reported.model);
+  const switched = replied !== undefined && reported.model !== undefined && host.hasSwitched?.(reported.model, replied);
   // After a switch of model the newer word holds. A report that knows the last reply's size came after that reply.
   const reportIsNewer = switched && (known.justReported || reported.tokens === tail?.usage?.tokens);
   const current = switched && !reportIsNewer ? {} : reported;
@@ -73,11 +73,6 @@ export function measureFill(
     thresholds,
     model: model ?? null,
   };
-}
-
-/** Either may leave out a date at the end. Only a transcript may leave out a variant's mark, such as `[1m]`. */
-function isSameModel(replied: string, reported: string): boolean {
-  return reported.startsWith(replied) || (replied.startsWith(reported) && !replied.endsWith("]"));
 }
 
 /** Journals a new reading. A large drop re-arms the tiers; alone it proves no compaction. */

@@ -2,6 +2,7 @@ import type { Reported } from "../../model/event.ts";
 import type { HookName } from "../../model/hooks.ts";
 import { JOURNAL_VERSION } from "../../session/journal-state.ts";
 import { markRecent } from "../../session/recent.ts";
+import { recordScripted } from "../../session/scripted.ts";
 import type { Feature, HookContext } from "../feature.ts";
 
 /** Journals where the session is, if that is news. On a steady tool call it writes nothing. */
@@ -18,6 +19,7 @@ function recordSession(context: HookContext): { isNew: boolean } {
   const pid = event.pid ?? state.pid;
   const isNew = state.root !== root || state.transcript !== transcript || state.pid !== pid;
   if (isNew) journal.append({ k: "open", v: JOURNAL_VERSION, host: host.name, session: id, root, transcript, pid });
+  if (event.kind === "session-start" || event.kind === "prompt") recordScripted(context, event.scripted);
   if (event.reported) recordReported(context, event.reported);
   return { isNew };
 }

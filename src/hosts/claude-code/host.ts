@@ -4,11 +4,14 @@ import { COMMON_EVENTS, type HookName, type HostEvents } from "../../model/hooks
 import type { Host } from "../../model/host.ts";
 import type { ToolOutcome } from "../../model/tool.ts";
 import { commonAnswer, commonEvent, commonReaders, type FieldReaders, toolIn } from "../shared/payload.ts";
+import { withoutWrappers } from "../shared/wrappers.ts";
+import { enteredWorktree, instructionFiles } from "./paths.ts";
 import { isDuplicate } from "./plugin.ts";
 import { contextTokens } from "./records.ts";
 import { toolCall } from "./tools.ts";
-import { transcript } from "./transcript.ts";
-import { impliedWindow, workingWindow } from "./window.ts";
+import { isScriptEntry, transcript } from "./transcript.ts";
+import { isHostText } from "./user-text.ts";
+import { hasSwitched, impliedWindow, workingWindow } from "./window.ts";
 
 export const EVENTS: HostEvents = {
   ...COMMON_EVENTS,
@@ -28,8 +31,9 @@ function reportedIn(payload: Json): Reported | undefined {
 
 function outcomeOf(payload: Json): ToolOutcome {
   if (payload.hook_event_name !== "PostToolUseFailure") {
-    const { stdout, stderr } = asObject(payload.tool_response);
-    return { failed: false, output: [stdout, stderr].filter(asString).join("\n") };
+    const { stdout, stderr, interrupted, backgroundTaskId } = asObject(payload.tool_response);
+    const ended = toolIn(payload, toolCall).kind === "shell" && !interrupted && !backgroundTaskId;
+    return { failed: false, exitCode: ended ? 0 : undefined, output: [stdout, stderr].filter(asString).join("\n") };
   }
   const error = asString(payload.error) ?? "";
   const [heading = "", code] = /^Exit code (\d+)\n?/.exec(error) ?? [];
@@ -39,17 +43,29 @@ function outcomeOf(payload: Json): ToolOutcome {
 const READERS: FieldReaders = {
   ...commonReaders((payload) => toolIn(payload, toolCall), outcomeOf),
   prompt(payload) {
-    const text = asString(payload.prompt) ?? "";
-    return { text, automatic: text.startsWith("<task-notification>") };
+    const sent = asString(payload.prompt) ?? "";
+    const text = withoutWrappers(sent);
+    return { text, automatic: sent !== "" && (text === "" || isHostText(text)) };
   },
 };
+
+/** A `claude -p` that the agent itself runs can inherit the terminal's entry point. */
+function isScripted({
+  CLAUDE_CODE_ENTRYPOINT: entrypoint,
+  CLAUDE_CODE_SESSION_ATTENDED: attended,
+}: Env): boolean | undefined {
+  if (entrypoint && entrypoint !== "cli") return isScriptEntry(entrypoint);
+  return attended || entrypoint ? attended === "0" : undefined;
+}
 
 function decode(hook: HookName, payload: Json, env: Env): HookEvent | undefined {
   const event = commonEvent(hook, payload, EVENTS, READERS);
   if (!event) return undefined;
+  const started = env.CLAUDE_PROJECT_DIR || asString(asObject(payload.workspace).project_dir);
   return {
     ...event,
-    projectDir: env.CLAUDE_PROJECT_DIR || asString(asObject(payload.workspace).project_dir),
+    projectDir: started && (enteredWorktree(started, event.cwd) ?? started),
+    scripted: isScripted(env),
     pid: Number(env.CLAUDE_PID) || undefined,
     reported: reportedIn(payload),
   };
@@ -76,4 +92,7 @@ export const claudeCode: Host = {
   isDuplicate,
   encode,
   window: workingWindow,
+  hasSwitched,
+  instructionFiles,
+  followsImports: true,
 };

@@ -1,9 +1,28 @@
 import { join } from "node:path";
+import { canonicalPath, statOf } from "../../lib/files.ts";
+import { findUp, gitDirs } from "../../lib/git.ts";
 import type { Env } from "../../model/event.ts";
 import { userHome } from "../../workspace/home.ts";
 
 export function configDir(env: Env): string {
   return env.CLAUDE_CONFIG_DIR || join(userHome(env), ".claude");
+}
+
+export function instructionFiles(root: string, env: Env): string[] {
+  const own = ["CLAUDE.md", join(".claude", "CLAUDE.md"), "CLAUDE.local.md"];
+  return [...own.map((name) => join(root, name)), join(configDir(env), "CLAUDE.md")];
+}
+
+/**
+ * The other worktree of the same repository that the session has moved to, if it has. The host's project folder stays
+ * put, and its `cwd` also follows the shell into submodules and other repositories, which are no move.
+ */
+export function enteredWorktree(started: string, cwd: string): string | undefined {
+  if (cwd === started) return undefined;
+  const [before, now] = [started, cwd].map((dir) => findUp(dir, (each) => statOf(join(each, ".git")) !== undefined));
+  if (!before || !now || before === now) return undefined;
+  const [one, other] = [gitDirs(before), gitDirs(now)];
+  return one && other && canonicalPath(one.common) === canonicalPath(other.common) ? now : undefined;
 }
 
 /** From the weakest to the strongest. */

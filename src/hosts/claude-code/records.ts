@@ -16,19 +16,28 @@ export function contextTokens(usage: Json): number {
   return parts.reduce((sum: number, part) => sum + (asCount(part) ?? 0), 0);
 }
 
-export function usageOf(record: Json): Usage | undefined {
+/** A reply that called an advisor, or was compacted on the server, sums several requests. Its last own one is the fill. */
+function lastRequest(usage: Json): Json {
+  const own = asArray(usage.iterations).findLast((each) => asObject(each).type === "message");
+  return contextTokens(asObject(own)) > 0 ? asObject(own) : usage;
+}
+
+/** Undefined for a reply that the host made up. */
+export function usageOf(record: Json): Usage | "unmeasured" | undefined {
   const message = asObject(record.message);
-  const usage = asObject(message.usage);
+  if (message.model === SYNTHETIC) return undefined;
+  const usage = lastRequest(asObject(message.usage));
   const tokens = contextTokens(usage);
-  if (tokens === 0 || message.model === SYNTHETIC) return undefined;
-  const model = asString(message.model);
+  if (tokens === 0) return "unmeasured";
+  const replied = asString(message.model);
   const requested = asString(record.requestedModel);
   return {
     kind: "usage",
     tokens,
     uncached: asCount(usage.input_tokens),
     output: asCount(usage.output_tokens),
-    model: requested?.endsWith("[1m]") ? requested : model,
+    // The host sizes its window by the name that it asked for, whatever a provider answers.
+    model: requested && !replied?.startsWith(requested) ? requested : replied,
   };
 }
 
@@ -62,14 +71,17 @@ function assistantEntries(record: Json, state: Json): Entry[] {
   if (message.model === SYNTHETIC)
     return [{ kind: "turn-end", error: record.isApiErrorMessage ? textOf(message.content) : undefined }];
   const usage = usageOf(record);
-  const found: Entry[] = usage ? [usage] : [];
+  const found: Entry[] = usage === "unmeasured" ? [{ kind: usage }] : usage ? [usage] : [];
   const text = textOf(message.content);
   if (text) found.push({ kind: "answer", text });
   for (const block of asArray(message.content).map(asObject)) {
     if (block.type !== "tool_use") continue;
     const id = asString(block.id) ?? "";
     const input = asObject(block.input);
-    found.push({ kind: "call", id, tool: toolCall(asString(block.name) ?? "", input) });
+    const tool = toolCall(asString(block.name) ?? "", input);
+    // The shell keeps its folder from one call to the next.
+    if (tool.kind === "shell") tool.folder = asString(record.cwd);
+    found.push({ kind: "call", id, tool });
     if (block.name === "ExitPlanMode" && typeof input.plan === "string") found.push({ kind: "plan", text: input.plan });
     if (block.name === "TaskCreate") found.push(createdTask(state, id, input));
     if (block.name === "TaskUpdate") found.push(updatedTask(state, input));
@@ -109,7 +121,11 @@ function resultEntries(block: Json, detail: Json, state: Json): Entry[] {
   }
   // Something sent to the background has no outcome yet.
   const pending =
-    detail.isAsync || detail.backgroundTaskId || detail.interrupted || detail.status === "teammate_spawned";
+    detail.isAsync ||
+    detail.backgroundTaskId ||
+    output.startsWith("Command running in background") ||
+    detail.interrupted ||
+    detail.status === "teammate_spawned";
   const choices = Object.entries(asObject(detail.answers)).map(
     ([question, answer]): Entry => ({
       kind: "choice",

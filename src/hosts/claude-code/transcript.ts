@@ -1,15 +1,19 @@
 /** Reads a transcript line by line, and parses only the lines that can matter. */
 import { join } from "node:path";
+import type { OpenFile } from "../../lib/files.ts";
 import { asArray, asObject, asString, type Json, parseObject } from "../../lib/json.ts";
-import type { Entry, Usage } from "../../model/transcript.ts";
-import { jsonlReader, transcriptsUnder } from "../shared/jsonl.ts";
+import { findFromEnd, readLines } from "../../lib/lines.ts";
+import type { Entry } from "../../model/transcript.ts";
+import { jsonlReader, type LineFill, type Surroundings, transcriptsUnder } from "../shared/jsonl.ts";
 import { textOf } from "../shared/payload.ts";
 import { configDir } from "./paths.ts";
+import { cameThroughQueue, queueEntries } from "./queue.ts";
 import { isBoundary, REFUSED, recordEntries, usageOf } from "./records.ts";
 import { rewindFinder } from "./rewinds.ts";
 import { awaitsTaskId } from "./tasks.ts";
 
 const HEAD_BYTES = 512;
+const ENTRYPOINT_REACH = 256 * 1024;
 
 function headOf(line: Buffer): string {
   return line.toString("latin1", 0, HEAD_BYTES);
@@ -51,8 +55,8 @@ function plainResult(line: Buffer, head: string): Entry | undefined {
   };
 }
 
-function fill(line: Buffer): Usage | "compacted" | undefined {
-  if (isBookkeeping(headOf(line)) || !(line.includes('"usage"') || line.includes('"compact_boundary"')))
+function fill(line: Buffer): LineFill | "unmeasured" | undefined {
+  if (isBookkeeping(headOf(line)) || !(line.includes('"assistant"') || line.includes('"compact_boundary"')))
     return undefined;
   const record = parseObject(line);
   if (!record || record.isSidechain) return undefined;
@@ -61,18 +65,19 @@ function fill(line: Buffer): Usage | "compacted" | undefined {
 }
 
 function mayHoldPrompt(line: Buffer): boolean {
-  if (!line.includes('"user"')) return line.includes('"queued_command"');
+  if (!line.includes('"user"')) return line.includes('"queue');
   return !line.includes('"tool_result"') || line.includes('"text"') || line.includes(REFUSED);
 }
 
-function entries(line: Buffer, state: Json, want: string): Entry[] {
+function entries(line: Buffer, state: Json, want: string, { position, recordAt }: Surroundings): Entry[] {
   const head = headOf(line);
   if (isBookkeeping(head) || (want === "prompts" && !mayHoldPrompt(line))) return [];
   const result = awaitsTaskId(state) ? undefined : plainResult(line, head);
   if (result) return [result];
   const record = parseObject(line);
   if (!record || record.isSidechain) return [];
-  const found = recordEntries(record, state);
+  if (record.type === "queue-operation") return queueEntries(record, state, position, recordAt);
+  const found = recordEntries(record, state).filter((entry) => !cameThroughQueue(entry, record, state));
   const version = asString(record.version) ?? "";
   if (found.length > 0 && state.version !== version) {
     state.version = version;
@@ -87,10 +92,31 @@ function entries(line: Buffer, state: Json, want: string): Entry[] {
   return found;
 }
 
+/** An editor that drives the agent through its SDK has another entry point, and a person behind it. */
+export function isScriptEntry(entrypoint: string): boolean {
+  return entrypoint === "sdk-cli" || entrypoint.endsWith("-github-action");
+}
+
+/** Both the first records and the last must say so: a person may have resumed a script's session, or the reverse. */
+function isScripted(file: OpenFile): boolean | undefined {
+  const entrypoint = (line: Buffer): string | undefined =>
+    line.includes('"entrypoint"') ? asString(parseObject(line)?.entrypoint) : undefined;
+  const last = findFromEnd(file, entrypoint, ENTRYPOINT_REACH);
+  if (last === undefined || !isScriptEntry(last)) return file.size === 0 ? undefined : false;
+  let first: string | undefined;
+  const head = { ...file, size: Math.min(file.size, ENTRYPOINT_REACH) };
+  const visit = (line: Buffer): void => {
+    first ??= entrypoint(line);
+  };
+  readLines(head, 0, visit, { isWhole: () => true });
+  return isScriptEntry(first ?? last);
+}
+
 export const transcript = jsonlReader({
   entries,
   fill,
   rewindFinder,
+  isScripted,
   recognises: (_path, head) => head.includes('"parentUuid"'),
   list: (env) =>
     transcriptsUnder(

@@ -1,17 +1,21 @@
 /** Tells what a person typed from all else that the host files under the user's name. */
 
 import type { Entry, PromptKind } from "../../model/transcript.ts";
-import { withoutTagged } from "../shared/payload.ts";
+import { withoutWrappers } from "../shared/wrappers.ts";
 
+const NOTIFICATION = "<task-notification>";
 const HOST_TEXT = [
   "<local-command-",
   "<bash-",
   "<teammate-message",
   "<user-prompt-submit-hook",
+  "<agent-notification>",
+  "<guard>",
+  "Stop hook feedback:",
+  '{"task_id":',
   "Caveat: The messages below",
   "This session is being continued from a previous conversation",
 ];
-const ATTACHED_TAGS = ["system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics"];
 /** Built-in commands whose arguments are settings, not requests. */
 const SETTINGS_COMMANDS = [
   "/model",
@@ -38,15 +42,19 @@ function inside(text: string, tag: string): string | undefined {
   return start === -1 || end === -1 ? undefined : text.slice(start + tag.length + 2, end).trim();
 }
 
+export function isHostText(text: string): boolean {
+  return text.startsWith(NOTIFICATION) || HOST_TEXT.some((start) => text.startsWith(start));
+}
+
 export function userTextEntries(raw: string, via: PromptKind): Entry[] {
-  const text = ATTACHED_TAGS.reduce(withoutTagged, raw).trim();
-  if (text === "" || HOST_TEXT.some((start) => text.startsWith(start))) return [];
+  const text = withoutWrappers(raw);
   if (text.startsWith("[Request interrupted")) return [{ kind: "turn-end" }];
-  if (text.startsWith("<task-notification>")) {
+  if (text.startsWith(NOTIFICATION)) {
     const result = inside(text, "result");
     const summary = inside(text, "summary") ?? "subagent";
     return result ? [{ kind: "report", description: summary.split('"')[1] ?? summary, text: result }] : [];
   }
+  if (text === "" || isHostText(text)) return [];
   if (!text.startsWith("<command-")) return [{ kind: "prompt", text, via }];
   const name = inside(text, "command-name") ?? "";
   const args = inside(text, "command-args");

@@ -25,8 +25,22 @@ const LARGE_MODELS = ["opus-4-7", "opus-4-8", "opus-5", "sonnet-5", "haiku-5", "
 const SMALL_MODELS = ["opus-4", "sonnet-4", "haiku-4", "claude-3"];
 const REACTIVE_MODELS = ["sonnet-4-5", "haiku-4-5"];
 
+/** `us.anthropic.claude-opus-4-5-20251101-v1:0`, `claude-opus-4-5@20251101` and `anthropic/claude-opus-4.5` are all `opus-4-5`. */
+function plainName(model: string): string | undefined {
+  return /(?:opus|sonnet|haiku|fable)(?:-\d{1,2}(?!\d)){1,2}|claude-3/.exec(
+    model.toLowerCase().replaceAll(".", "-"),
+  )?.[0];
+}
+
+/** A name that is no known model's is a provider's own for the reported one. Only a transcript may leave out `[1m]`. */
+export function hasSwitched(reported: string, replied: string): boolean {
+  if (replied.endsWith("[1m]") && !reported.endsWith("[1m]")) return true;
+  const [before, now] = [plainName(reported), plainName(replied)];
+  return before !== undefined && now !== undefined && before !== now;
+}
+
 function modelFacts(model: string): ModelFacts | undefined {
-  const isOneOf = (names: string[]): boolean => names.some((name) => model.includes(name));
+  const isOneOf = (names: string[]): boolean => names.some((name) => plainName(model)?.startsWith(name));
   if (ALIASES.includes(model.replace("[1m]", "")) || isOneOf(LARGE_MODELS)) return { size: LARGE, capped: true };
   if (model.endsWith("[1m]")) return { size: LARGE, reactive: true };
   return isOneOf(SMALL_MODELS) ? { size: SMALL, reactive: isOneOf(REACTIVE_MODELS) } : undefined;

@@ -3,6 +3,7 @@
  * what the host ran, and a long command ends in the answer to a later poll.
  */
 
+import { fileURLToPath } from "node:url";
 import { asArray, asObject, asString, type Json, parseObject } from "../../lib/json.ts";
 import type { ToolCall } from "../../model/tool.ts";
 import type { Entry } from "../../model/transcript.ts";
@@ -146,11 +147,20 @@ function ranEntries(run: Json, state: Json, tool: ToolCall, result: CommandResul
   return asArray(state.closed).includes(id) ? [] : [{ kind: "call", id, tool }, ended];
 }
 
+/** Newer versions write a folder as a URL. */
+function folderOf(cwd: string | undefined): string | undefined {
+  try {
+    return cwd?.startsWith("file:") ? fileURLToPath(cwd) : cwd;
+  } catch {
+    return undefined;
+  }
+}
+
 /** A command as the host ran it. */
 export function commandEntries(run: Json, state: Json): Entry[] {
   const exitCode = run.status === "declined" ? undefined : exitCodeOf(run.exit_code);
   const output = asString(run.aggregated_output) ?? asString(run.stderr) ?? asString(run.stdout) ?? "";
-  const tool: ToolCall = { kind: "shell", command: commandText(run.command) };
+  const tool: ToolCall = { kind: "shell", command: commandText(run.command), folder: folderOf(asString(run.cwd)) };
   return ranEntries(run, state, tool, { ok: exitCode === 0, exitCode, output });
 }
 

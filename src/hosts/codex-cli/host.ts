@@ -2,16 +2,27 @@ import { asString, type Json } from "../../lib/json.ts";
 import type { HookEvent, Reply } from "../../model/event.ts";
 import { COMMON_EVENTS, type HookName } from "../../model/hooks.ts";
 import type { Host } from "../../model/host.ts";
-import { commonAnswer, commonEvent, commonReaders, toolIn } from "../shared/payload.ts";
+import { commonAnswer, commonEvent, commonReaders, type FieldReaders, toolIn } from "../shared/payload.ts";
+import { typedText } from "./messages.ts";
+import { instructionFiles } from "./paths.ts";
 import { toolCall } from "./tools.ts";
 import { transcript } from "./transcript.ts";
 import { workingWindow } from "./window.ts";
 
-const READERS = commonReaders(
+const COMMON = commonReaders(
   (payload) => toolIn(payload, (name, input) => toolCall(name, input, asString(payload.workspace_cwd))),
   // The host tells a hook what a command printed, but not how it ended.
   (payload) => ({ output: asString(payload.tool_response) ?? "" }),
 );
+
+const READERS: FieldReaders = {
+  ...COMMON,
+  prompt(payload) {
+    const sent = COMMON.prompt(payload).text;
+    const text = typedText(sent);
+    return { text, automatic: sent !== "" && text === "" };
+  },
+};
 
 function decode(hook: HookName, payload: Json): HookEvent | undefined {
   const model = asString(payload.model);
@@ -40,4 +51,6 @@ export const codexCli: Host = {
   decode,
   encode,
   window: workingWindow,
+  instructionFiles,
+  followsImports: false,
 };

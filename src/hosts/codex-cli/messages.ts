@@ -3,6 +3,7 @@ import { asObject, asString, type Json, parseObject } from "../../lib/json.ts";
 import { fingerprint } from "../../lib/text.ts";
 import type { Entry } from "../../model/transcript.ts";
 import { textOf } from "../shared/payload.ts";
+import { withoutWrappers } from "../shared/wrappers.ts";
 
 const HOST_TEXT = [
   "<environment_context>",
@@ -12,18 +13,26 @@ const HOST_TEXT = [
   "<turn_aborted>",
   "<subagent_notification>",
   "<hook_prompt",
+  "<guard>",
   "# AGENTS.md instructions",
 ];
 /** The editor extension puts the open files and the selection before this heading. */
-const REQUEST_HEADING = "## My request for Codex:";
+const REQUEST_HEADING = /## My request(?: for Codex)?:/;
 const NOTIFICATION = "<subagent_notification>";
 const REPORT_START = "\nPayload:\n";
 
+/** Empty when none of the message was typed. */
+export function typedText(raw: string): string {
+  const sent = withoutWrappers(raw);
+  const heading = sent.startsWith("# ") ? REQUEST_HEADING.exec(sent) : null;
+  const text = heading ? sent.slice(heading.index + heading[0].length).trim() : sent;
+  return HOST_TEXT.some((start) => text.startsWith(start)) ? "" : text;
+}
+
 /** `source` names the kind of record: a rollout that has two kinds for one prompt yields it once. */
 export function promptEntries(raw: string, source: string, state: Json): Entry[] {
-  const heading = raw.trimStart().startsWith("# ") ? raw.indexOf(REQUEST_HEADING) : -1;
-  const text = (heading === -1 ? raw : raw.slice(heading + REQUEST_HEADING.length)).trim();
-  if (text === "" || HOST_TEXT.some((start) => text.startsWith(start))) return [];
+  const text = typedText(raw);
+  if (text === "") return [];
   const mark = fingerprint(text.slice(0, 200));
   const last = asObject(state.prompt);
   const isEcho = last.mark === mark && last.source !== source;

@@ -1,7 +1,8 @@
 /** Rollouts: lines of `{timestamp, type, payload}`, or in the oldest format the model's items with no envelope. */
 import { join } from "node:path";
+import type { OpenFile } from "../../lib/files.ts";
 import { asCount, asObject, asString, isObject, type Json, parseObject } from "../../lib/json.ts";
-import type { LineVisitor } from "../../lib/lines.ts";
+import { type LineVisitor, lineAt } from "../../lib/lines.ts";
 import type { Entry, Usage } from "../../model/transcript.ts";
 import {
   type FillLine,
@@ -213,6 +214,13 @@ const findRewind: RewindFinder = (line, { searchBack, rewinds }) => {
   return start;
 };
 
+/** The SDK runs `exec` too, under a name of its own. */
+function isScripted(file: OpenFile): boolean | undefined {
+  const header = parseObject(lineAt(file, 0));
+  const { source, originator } = asObject(header?.payload);
+  return header && (originator === undefined ? source === "exec" : originator === "codex_exec");
+}
+
 function recognises(_path: string, head: string): boolean {
   const [first = ""] = head.trimStart().split("\n", 1);
   if (first.includes('"parentUuid"')) return false;
@@ -229,6 +237,7 @@ export const transcript = jsonlReader({
   entries,
   fill,
   lookBack,
+  isScripted,
   rewindFinder: () => findRewind,
   recognises,
   list: (env) =>

@@ -4,9 +4,11 @@ import type { HookName, HostEvents } from "../../model/hooks.ts";
 import type { Host } from "../../model/host.ts";
 import type { ToolOutcome } from "../../model/tool.ts";
 import { commonEvent, commonReaders, type FieldReaders, textOf, toolIn } from "../shared/payload.ts";
+import { runsHeadless } from "./headless.ts";
+import { instructionFiles } from "./paths.ts";
 import { shellOutcome, toolCall } from "./tools.ts";
 import { transcript } from "./transcript.ts";
-import { isHostText } from "./user-text.ts";
+import { isHostText, ownText } from "./user-text.ts";
 import { workingWindow } from "./window.ts";
 
 export const EVENTS: HostEvents = {
@@ -32,7 +34,7 @@ const READERS: FieldReaders = {
   ...COMMON,
   prompt(payload) {
     const { text } = COMMON.prompt(payload);
-    return { text, automatic: isHostText(text) };
+    return { text: ownText(text), automatic: isHostText(text) };
   },
   stop: (payload) => ({ ...COMMON.stop(payload), lastAnswer: asString(payload.prompt_response) ?? "" }),
   // The host sends this event before every request, and only then decides whether to compress.
@@ -43,6 +45,7 @@ function decode(hook: HookName, payload: Json): HookEvent | undefined {
   const event = commonEvent(hook, payload, EVENTS, READERS);
   // At this point the host names a file that it is about to drop.
   if (event?.kind === "session-start" && event.source === "resume") event.transcriptPath = undefined;
+  if (event?.kind === "session-start") event.scripted = runsHeadless();
   if (event?.kind === "post-tool") event.mute = Boolean(asObject(payload.tool_response).error);
   return event;
 }
@@ -74,4 +77,6 @@ export const geminiCli: Host = {
   decode,
   encode,
   window: workingWindow,
+  instructionFiles,
+  followsImports: true,
 };

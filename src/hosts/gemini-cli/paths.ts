@@ -1,9 +1,22 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Env } from "../../model/event.ts";
 import { userHome } from "../../workspace/home.ts";
 
 export function configDir(env: Env): string {
   return join(env.GEMINI_CLI_HOME || userHome(env), ".gemini");
+}
+
+export function instructionFiles(root: string, env: Env): string[] {
+  return [join(root, "GEMINI.md"), join(configDir(env), "GEMINI.md")];
+}
+
+/** Under the macOS sandbox the host keeps its chats in the second. */
+export function chatDirs(env: Env): string[] {
+  return [join(configDir(env), "tmp"), join(dirname(configDir(env)), ".cache", ".gemini", "tmp")];
+}
+
+export function systemDefaults(env: Env): string {
+  return env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || join(dirname(systemSettings(env)), "system-defaults.json");
 }
 
 function systemSettings(env: Env): string {

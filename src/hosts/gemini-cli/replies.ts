@@ -24,6 +24,11 @@ export function usageOf(message: Json): Usage | undefined {
   return { kind: "usage", tokens, uncached, output: asCount(output), model: asString(message.model) };
 }
 
+/** A copy with calls repeats an earlier one, and so does not count. */
+export function isUnmeasured({ tokens, toolCalls }: Json): boolean {
+  return asObject(tokens).input === 0 && toolCalls === undefined;
+}
+
 export function replyEntries(message: Json, state: Json): Entry[] {
   const recent = asArray(state.replies) as Seen[];
   const known = recent.find(({ id }) => id === message.id);
@@ -39,6 +44,7 @@ export function replyEntries(message: Json, state: Json): Entry[] {
   state.replies = [...recent.filter((each) => each !== known).slice(1 - REMEMBERED_REPLIES), seen];
 
   const found: Entry[] = usage && !known?.usage ? [usage] : [];
+  if (isUnmeasured(message)) found.push({ kind: "unmeasured" });
   if (text && !known?.text) found.push({ kind: "answer", text });
   calls.forEach((call, index) => {
     const id = asString(call.id) ?? `${scalarText(message.id)}:${index}`;

@@ -1,4 +1,4 @@
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { readText } from "../../lib/files.ts";
 import { asArray, asObject, asString, type Json, parseObject } from "../../lib/json.ts";
 import type { LineVisitor } from "../../lib/lines.ts";
@@ -8,11 +8,13 @@ import {
   jsonlReader,
   type LineFill,
   type RewindFinder,
+  type Surroundings,
   statTranscript,
   transcriptsUnder,
 } from "../shared/jsonl.ts";
-import { configDir } from "./paths.ts";
+import { chatDirs } from "./paths.ts";
 import { AFTER_SUMMARY, fillOf, recordEntries } from "./records.ts";
+import { isUnmeasured } from "./replies.ts";
 
 const MESSAGE_START =
   /^\{"id": ?"([^"]*)", ?"timestamp": ?"([^"]*)", ?"type": ?"(\w+)"(, ?"content": ?\[ ?\{"functionResponse")?/;
@@ -34,7 +36,7 @@ function isTouch(line: Buffer): boolean {
   return true;
 }
 
-function entries(line: Buffer, state: Json, want: string, peek: () => string): Entry[] {
+function entries(line: Buffer, state: Json, want: string, { peek }: Surroundings): Entry[] {
   const start = isTouch(line) ? undefined : startOf(line);
   if (start === undefined || start.startsWith('{"$patch"')) {
     state.rebuilding = undefined;
@@ -51,11 +53,11 @@ function entries(line: Buffer, state: Json, want: string, peek: () => string): E
   return record ? recordEntries(record, state, peek) : [];
 }
 
-function fill(line: Buffer): LineFill | undefined {
+function fill(line: Buffer): LineFill | "unmeasured" | undefined {
   const start = startOf(line);
   if (start.startsWith('{"$') || (MESSAGE_START.exec(start)?.[3] ?? "gemini") !== "gemini") return undefined;
   const record = parseObject(line);
-  return record && fillOf(record);
+  return record && (isUnmeasured(record) ? "unmeasured" : fillOf(record));
 }
 
 /** A reply with calls may be a late copy, written after a newer reply or a compression. Its first copy has no calls. */
@@ -68,7 +70,7 @@ function lookBack(found: FillLine): LineVisitor<boolean> | undefined {
     if (time === undefined || newest === undefined) return false;
     if (time <= newest) return type === "gemini" ? !isCopy(line) : time < newest;
     const later = fill(line);
-    if (later === undefined) return false;
+    if (later === undefined || later === "unmeasured") return false;
     Object.assign(found, { fill: later, position });
     newest = time;
     return !isCopy(line);
@@ -96,10 +98,11 @@ const lines = jsonlReader({
   entries,
   fill,
   lookBack,
+  isScripted: () => undefined,
   rewindFinder: () => findRewind,
   recognises,
   list(env) {
-    const chats = transcriptsUnder(join(configDir(env), "tmp"), 2, isChat);
+    const chats = chatDirs(env).flatMap((dir) => transcriptsUnder(dir, 2, isChat));
     const paths = new Set(chats.map(({ path }) => path));
     // Resuming an old chat copies it to a `.jsonl` beside it.
     return chats.filter(({ path }) => !paths.has(`${path}l`));

@@ -2,11 +2,15 @@
 
 import { asArray, asObject, asString } from "../../lib/json.ts";
 import { withoutTagged } from "../shared/payload.ts";
+import { withoutWrappers } from "../shared/wrappers.ts";
 
 const HOST_TEXT = [
   "<session_context>",
   "<state_snapshot>",
   "System: ",
+  // The stop hook's reason for sending the agent back arrives as a prompt.
+  "<guard>",
+  "[guard]",
   "I ran the following shell command:",
   "Here is the user's editor context",
   "Here is a summary of changes in the user's editor context",
@@ -16,8 +20,12 @@ const NUDGE = "Please continue.";
 const ATTACHED = "--- Content from referenced files ---";
 const HOOK_TAG = "hook_context";
 
+export function ownText(prompt: string): string {
+  return withoutWrappers(withoutTagged(prompt, HOOK_TAG));
+}
+
 export function isHostText(prompt: string): boolean {
-  const text = withoutTagged(prompt, HOOK_TAG).trim();
+  const text = ownText(prompt);
   return text === NUDGE || HOST_TEXT.some((start) => text.startsWith(start));
 }
 
@@ -29,7 +37,7 @@ export function typedText(content: unknown): string {
     .flatMap((part) => asString(part.text) ?? [])
     .join("\n")
     .split(ATTACHED, 1);
-  const text = withoutTagged(own, HOOK_TAG).trim();
+  const text = ownText(own);
   return isHostText(text) || /^\/[\w:-]+$/.test(text) ? "" : text;
 }
 

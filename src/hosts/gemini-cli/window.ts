@@ -1,7 +1,7 @@
 import { peekText } from "../../lib/files.ts";
 import { asCount, asObject, type Json, parseObject } from "../../lib/json.ts";
 import type { WindowFacts, WorkingWindow } from "../../model/host.ts";
-import { settingsFiles } from "./paths.ts";
+import { settingsFiles, systemDefaults } from "./paths.ts";
 
 const WINDOW = 1_048_576;
 const GEMMA_WINDOW = 256_000;
@@ -16,7 +16,7 @@ function compression({ env, root }: WindowFacts): { threshold: number; managed: 
   let threshold = DEFAULT_THRESHOLD;
   let managed = false;
   // The host reads the settings of the folder that it was started in, which need not be the repository's root.
-  for (const path of settingsFiles(env, env.GEMINI_PROJECT_DIR || root)) {
+  for (const path of [systemDefaults(env), ...settingsFiles(env, env.GEMINI_PROJECT_DIR || root)]) {
     const text = peekText(path) ?? "";
     if (!text.includes("compressionThreshold") && !text.includes("contextManagement")) continue;
     const { model, experimental } = parseWithComments(text) ?? {};

@@ -6,7 +6,8 @@ import type { Env, HookEvent, Reply } from "../../model/event.ts";
 import type { HookName, HostEvents } from "../../model/hooks.ts";
 import type { Host } from "../../model/host.ts";
 import { commonEvent, commonReaders, type FieldReaders, toolIn } from "../shared/payload.ts";
-import { databasePath, transcriptPath } from "./paths.ts";
+import { withoutWrappers } from "../shared/wrappers.ts";
+import { databasePath, instructionFiles, transcriptPath } from "./paths.ts";
 import { toolCall } from "./tools.ts";
 import { transcript } from "./transcript.ts";
 import { reportedIn, workingWindow } from "./window.ts";
@@ -31,7 +32,10 @@ const READERS: FieldReaders = {
       output: asString(payload.tool_response) ?? "",
     }),
   ),
-  prompt: (payload) => ({ text: asString(payload.prompt) ?? "", automatic: payload.automatic === true }),
+  prompt: (payload) => ({
+    text: withoutWrappers(asString(payload.prompt) ?? ""),
+    automatic: payload.automatic === true,
+  }),
 };
 
 function decode(hook: HookName, payload: Json, env: Env): HookEvent | undefined {
@@ -44,6 +48,7 @@ function decode(hook: HookName, payload: Json, env: Env): HookEvent | undefined 
     projectDir: event.cwd,
     transcriptPath:
       event.transcriptPath ?? (event.sessionId ? transcriptPath(databasePath(env), event.sessionId) : undefined),
+    scripted: typeof payload.scripted === "boolean" ? payload.scripted : undefined,
     pid: asCount(payload.pid) || undefined,
     reported: isObject(payload.reported) ? reportedIn(payload.reported, env) : undefined,
   };
@@ -66,4 +71,6 @@ export const opencode: Host = {
   decode,
   encode,
   window: workingWindow,
+  instructionFiles,
+  followsImports: false,
 };

@@ -2,6 +2,7 @@
 import { asArray, asCount, asObject, asString, type Json } from "../../lib/json.ts";
 import type { Entry, Usage } from "../../model/transcript.ts";
 import { scalarText } from "../shared/payload.ts";
+import { withoutWrappers } from "../shared/wrappers.ts";
 import { toolCall } from "./tools.ts";
 
 export const REFUSED = "The user rejected";
@@ -33,7 +34,7 @@ export function fillOf(info: Json): Usage | "compacted" | undefined {
 /** Synthetic parts are the host's and plugins' own, ours among them. */
 export function promptEntries(id: string, parts: Part[]): Keyed[] {
   const typed = parts.filter(({ data }) => data.type === "text" && !data.synthetic && !data.ignored);
-  const text = unquoted(typed.flatMap(({ data }) => asString(data.text) ?? []).join("\n")).trim();
+  const text = withoutWrappers(unquoted(typed.flatMap(({ data }) => asString(data.text) ?? []).join("\n")));
   return text === "" ? [] : [[id, { kind: "prompt", text, via: "typed" }]];
 }
 
@@ -69,7 +70,10 @@ function toolEntries({ id, data }: Part): Keyed[] {
   const state = asObject(data.state);
   // Its arguments are still arriving.
   if (state.status === "pending") return [];
-  const call: Keyed = [id, { kind: "call", id, tool: toolCall(asString(data.tool) ?? "", asObject(state.input)) }];
+  const input = asObject(state.input);
+  const tool = toolCall(asString(data.tool) ?? "", input);
+  if (tool.kind === "shell") tool.folder ??= asString(input.workdir);
+  const call: Keyed = [id, { kind: "call", id, tool }];
   return [call, ...outcomeEntries(id, data.tool, state).map((entry, index): Keyed => [`${id}/${index}`, entry])];
 }
 

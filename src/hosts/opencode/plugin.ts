@@ -165,6 +165,7 @@ export default async function tidemark({ client, directory }: { client: Client; 
   if (!isFirstCopy(client)) return {};
   const sessions = new Map<string, Session>();
   const createdHere = new Set<string>();
+  const scripted = process.argv[2] === "run";
   let compaction: unknown;
 
   const parentOf = quietly(async (id: string) => (await client.session.get({ path: { id } })).data?.parentID);
@@ -193,7 +194,7 @@ export default async function tidemark({ client, directory }: { client: Client; 
   async function ask(hook: string, event: string, session: Session, fields: Fields = {}): Promise<Answer> {
     const { id, root, model, limit, tokens } = session;
     const whose = id === root ? { reported: { model: model?.modelID, tokens, limit, compaction } } : { agent_id: id };
-    const common = { session_id: root, cwd: directory, hook_event_name: event, pid: process.pid };
+    const common = { session_id: root, cwd: directory, hook_event_name: event, pid: process.pid, scripted };
     // The pre-tool hook does not look at the fill.
     if (hook !== "pre-tool") session.toldTokens = tokens;
     session.unfinished = hook !== "session-end" && id === root;

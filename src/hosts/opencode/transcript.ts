@@ -7,7 +7,7 @@ import { asArray, asCount, type Json, parseObject } from "../../lib/json.ts";
 import { type Database, withDatabase } from "../../lib/sqlite.ts";
 import type { Cursor, Entry, ReadOptions, Tail, TranscriptReader, TranscriptRef } from "../../model/transcript.ts";
 import { fillOf, isFinished, type Keyed, type Part, promptEntries, REFUSED, replyEntries } from "./messages.ts";
-import { databasePath, splitTranscriptPath, transcriptPath } from "./paths.ts";
+import { databasePaths, splitTranscriptPath, transcriptPath } from "./paths.ts";
 
 const BUSY_MS = 300;
 
@@ -37,11 +37,29 @@ interface Message {
   parts: Part[];
 }
 
-const NEWEST_MESSAGE = "FROM message WHERE session_id = session.id ORDER BY time_created DESC LIMIT 1";
-const SESSIONS = `SELECT id, directory, version,
-  coalesce((SELECT time_created + 1 ${NEWEST_MESSAGE}), 0) AS end,
-  coalesce((SELECT time_updated ${NEWEST_MESSAGE}), time_created) AS modified FROM session`;
-const MESSAGES = "SELECT id, time_created AS created, data FROM message WHERE session_id = ?";
+const MESSAGES = "SELECT id, time_created AS created, data FROM message WHERE session_id = ? AND time_created < ?";
+
+function hasColumn(db: Database, name: string): boolean {
+  return db.get("SELECT 1 FROM pragma_table_info('session') WHERE name = ?", name) !== undefined;
+}
+
+/** After `/undo` the session ends before the message that `revert` names. The rows stay until the next prompt. */
+function sessionsOf(db: Database): string {
+  const undone = "SELECT time_created FROM message WHERE id = json_extract(nullif(revert, ''), '$.messageID')";
+  const live = hasColumn(db, "revert") ? `AND time_created < coalesce((${undone}), 1e18)` : "";
+  const newest = `FROM message WHERE session_id = session.id ${live} ORDER BY time_created DESC LIMIT 1`;
+  return `SELECT id, directory, version,
+    coalesce((SELECT time_created + 1 ${newest}), 0) AS end,
+    coalesce((SELECT time_updated ${newest}), time_created) AS modified FROM session`;
+}
+
+/** `opencode run` forbids the agent to ask questions. */
+function isScripted(db: Database, { id }: SessionRow): boolean {
+  if (!hasColumn(db, "permission")) return false;
+  const rules = `SELECT 1 FROM session, json_each(nullif(permission, ''))
+    WHERE session.id = ? AND json_extract(value, '$.permission') = 'question' AND json_extract(value, '$.action') = 'deny'`;
+  return db.get(rules, id) !== undefined;
+}
 
 function ifPresent<T>(path: string, use: (db: Database) => T): T | undefined {
   return statOf(path)?.isFile() ? withDatabase(path, { readOnly: true, busyMs: BUSY_MS }, use) : undefined;
@@ -52,8 +70,8 @@ function withSession<T>(path: string, use: (db: Database, session: SessionRow) =
   const { database, sessionId } = splitTranscriptPath(path);
   return ifPresent(database, (db) => {
     const session = sessionId
-      ? db.get<SessionRow>(`${SESSIONS} WHERE id = ?`, sessionId)
-      : db.get<SessionRow>(`${SESSIONS} WHERE parent_id IS NULL ORDER BY modified DESC LIMIT 1`);
+      ? db.get<SessionRow>(`${sessionsOf(db)} WHERE id = ?`, sessionId)
+      : db.get<SessionRow>(`${sessionsOf(db)} WHERE parent_id IS NULL ORDER BY modified DESC LIMIT 1`);
     return session && use(db, session);
   });
 }
@@ -82,8 +100,8 @@ function entriesOf({ id, info, parts }: Message, settled: boolean, want: string)
   return replyEntries(id, info, parts, settled).filter(([, entry]) => want === "all" || entry.kind === "prompt");
 }
 
-function lastReplyAt(db: Database, sessionId: string): number {
-  for (const { created, data } of db.each<MessageRow>(`${MESSAGES} ORDER BY time_created DESC`, sessionId)) {
+function lastReplyAt(db: Database, { id, end }: SessionRow): number {
+  for (const { created, data } of db.each<MessageRow>(`${MESSAGES} ORDER BY time_created DESC`, id, end)) {
     if (parseObject(data)?.role === "assistant") return created;
   }
   return 0;
@@ -101,7 +119,7 @@ function readSession(
 ): Cursor & { done: boolean } {
   const start = from?.position ?? 0;
   const seen = new Set(asArray(from?.state.seen));
-  const lastReply = lastReplyAt(db, session.id);
+  const lastReply = lastReplyAt(db, session);
   if (!from?.state.opened)
     visit({ kind: "session", id: session.id, cwd: session.directory, version: session.version }, 0);
 
@@ -142,6 +160,7 @@ function readTail(db: Database, { id, end, modified }: SessionRow): Tail {
   for (const { created: position, data } of db.each<MessageRow>(
     `${MESSAGES} ORDER BY time_created DESC, id DESC`,
     id,
+    end,
   )) {
     const fill = fillOf(parseObject(data) ?? {});
     if (fill) return { ...(fill === "compacted" ? { compacted: true } : { usage: fill }), position, end, modified };
@@ -171,9 +190,11 @@ export const transcript: TranscriptReader = {
   stat,
   recognises: (path, head) =>
     head.startsWith("SQLite format 3") || (head === "" && splitTranscriptPath(path).sessionId !== undefined),
-  list(env) {
-    const database = databasePath(env);
-    const sessions = ifPresent(database, (db) => db.all<SessionRow>(`${SESSIONS} WHERE parent_id IS NULL`)) ?? [];
-    return sessions.map(({ id, end, modified }) => ({ path: transcriptPath(database, id), end, modified }));
-  },
+  isScripted: (path) => withSession(path, isScripted),
+  list: (env) =>
+    databasePaths(env).flatMap((database) => {
+      const sessions =
+        ifPresent(database, (db) => db.all<SessionRow>(`${sessionsOf(db)} WHERE parent_id IS NULL`)) ?? [];
+      return sessions.map(({ id, end, modified }) => ({ path: transcriptPath(database, id), end, modified }));
+    }),
 };

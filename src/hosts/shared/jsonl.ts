@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { listDir, type OpenFile, statOf, withFile } from "../../lib/files.ts";
-import { type Json, parseObject } from "../../lib/json.ts";
-import { findFromEnd, type LineVisitor, readLines } from "../../lib/lines.ts";
+import { asCount, type Json, parseObject } from "../../lib/json.ts";
+import { findFromEnd, type LineVisitor, lineAt, readLines } from "../../lib/lines.ts";
 import { fingerprint } from "../../lib/text.ts";
 import type { Env } from "../../model/event.ts";
 import type { Entry, ReadOptions, Rewind, TranscriptReader, TranscriptRef, Usage } from "../../model/transcript.ts";
@@ -11,7 +11,18 @@ const MAX_TAIL_BYTES = 32 * 1024 * 1024;
 const PEEK_BYTES = 256;
 const SEAL_BYTES = 1024;
 
+/** After this many replies in a row with no usage, the fill is unknown. Some gateways leave it out of a reply's first parts only. */
+const MAX_UNMEASURED = 3;
+
 export type LineFill = Usage | "compacted";
+
+/** What a parser may see of the file around its line. */
+export interface Surroundings {
+  position: number;
+  /** The start of the next line, if there is one yet. */
+  peek(): string;
+  recordAt(position: number): Json;
+}
 
 /** A line that tells the fill. */
 export interface FillLine {
@@ -33,12 +44,12 @@ export type RewindFinder = (
 /** A transcript format with one JSON record a line. */
 export interface JsonlFormat {
   /**
-   * `state` is the parser's own, and is stored between reads. `peek` gives the start of the next line, if there is one yet.
+   * `state` is the parser's own, and is stored between reads.
    * Looking at the bytes before parsing them is what makes it fast.
    */
-  entries(line: Buffer, state: Json, want: NonNullable<ReadOptions["want"]>, peek: () => string): Entry[];
+  entries(line: Buffer, state: Json, want: NonNullable<ReadOptions["want"]>, around: Surroundings): Entry[];
   /** What this line says of the fill, read with no knowledge of the lines before it. */
-  fill(line: Buffer): LineFill | undefined;
+  fill(line: Buffer): LineFill | "unmeasured" | undefined;
   /**
    * For when the last such line is not the whole answer. The visitor gets the lines before it, last first,
    * corrects `found`, and returns true once it has seen enough.
@@ -46,6 +57,7 @@ export interface JsonlFormat {
   lookBack?(found: FillLine): LineVisitor<boolean> | undefined;
   /** Makes the finder for one search. */
   rewindFinder(): RewindFinder;
+  isScripted(file: OpenFile): boolean | undefined;
   recognises(path: string, head: string): boolean;
   list(env: Env): TranscriptRef[];
 }
@@ -76,10 +88,12 @@ export function headOf(path: string, bytes: number): string {
 function lastFill(file: OpenFile, format: JsonlFormat): FillLine | undefined {
   let found: FillLine | undefined;
   let lookBack: LineVisitor<boolean> | undefined;
+  let unmeasured = 0;
   const visit: LineVisitor<true | undefined> = (line, position) => {
     if (lookBack) return lookBack(line, position) || undefined;
     const fill = format.fill(line);
     if (fill === undefined) return undefined;
+    if (fill === "unmeasured") return ++unmeasured >= MAX_UNMEASURED || undefined;
     found = { fill, position, line };
     lookBack = format.lookBack?.(found);
     return lookBack ? undefined : true;
@@ -88,13 +102,22 @@ function lastFill(file: OpenFile, format: JsonlFormat): FillLine | undefined {
   return found;
 }
 
+/** A format yields `unmeasured` for each such reply. Only the one that makes the fill unknown is passed on. */
+function isPassedOn({ kind }: Entry, state: Json): boolean {
+  if (kind === "usage" || kind === "compaction") state.unmeasured = undefined;
+  if (kind !== "unmeasured") return true;
+  state.unmeasured = (asCount(state.unmeasured) ?? 0) + 1;
+  return state.unmeasured === MAX_UNMEASURED;
+}
+
 const isWhole = (line: Buffer): boolean => parseObject(line) !== undefined;
 
-export function jsonlReader(format: JsonlFormat): Required<TranscriptReader> {
+export function jsonlReader(format: JsonlFormat): TranscriptReader & Required<Pick<TranscriptReader, "rewinds">> {
   return {
     recognises: format.recognises,
     list: format.list,
     stat: statTranscript,
+    isScripted: (path) => withFile(path, format.isScripted),
 
     read(path, visit, { from, want = "all", deadline, undone = [], until = Infinity } = {}) {
       const state = { ...from?.state };
@@ -106,12 +129,14 @@ export function jsonlReader(format: JsonlFormat): Required<TranscriptReader> {
             .read(end, end + PEEK_BYTES)
             .toString()
             .trim();
+        const recordAt = (position: number): Json => parseObject(lineAt(file, position)) ?? {};
         let next = 0;
         const onLine = (line: Buffer, position: number): void => {
           while (position >= (undone[next]?.end ?? Infinity)) next++;
           if (position >= (undone[next]?.start ?? Infinity)) return;
           end = position + line.length;
-          for (const entry of format.entries(line, state, want, peek)) visit(entry, position);
+          for (const entry of format.entries(line, state, want, { position, peek, recordAt }))
+            if (isPassedOn(entry, state)) visit(entry, position);
         };
         return readLines({ ...file, size: Math.min(file.size, until) }, start, onLine, { deadline, isWhole });
       });

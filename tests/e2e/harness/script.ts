@@ -50,6 +50,8 @@ export type Options = {
   pluginDir?: string;
   /** Claude Code: run the interactive terminal UI instead of print mode. */
   terminal?: boolean;
+  /** Claude Code: print mode passes for a script's `claude -p`, not for an editor with a person at it. */
+  scripted?: boolean;
   /** Claude Code: false says no when the host asks whether an MCP tool may run. */
   allowMcp?: boolean;
   /** Codex: false skips the hook review, so only hooks that were trusted before run. */

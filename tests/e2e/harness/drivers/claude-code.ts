@@ -9,7 +9,7 @@ import { startTerminalUi } from "./claude-terminal.ts";
 const MODEL = "claude-sonnet-4-6";
 
 function command(context: Context): Command {
-  const { model = MODEL, resume, fork, pluginDir } = context.options;
+  const { model = MODEL, resume, fork, pluginDir, terminal, scripted } = context.options;
   return {
     program: "claude",
     args: [
@@ -27,6 +27,8 @@ function command(context: Context): Command {
       CLAUDE_CODE_ENABLE_TODO_TOOLS: "1",
       CLAUDE_CODE_MAX_RETRIES: "0",
       DISABLE_AUTOUPDATER: "1",
+      // As the SDK does when an editor drives it.
+      ...(terminal || scripted ? {} : { CLAUDE_CODE_ENTRYPOINT: "sdk-ts" }),
     },
   };
 }
