@@ -7,7 +7,7 @@ const FIRST_TAIL_CHUNK = 8 * 1024;
 /** Longer lines are skipped. The longest seen in a real transcript, an image, is 1 MB. */
 const MAX_LINE_BYTES = 16 * 1024 * 1024;
 
-/** The buffer is reused once the visitor returns. */
+/** On a forward read, the buffer is reused once the visitor returns. */
 export type LineVisitor<T> = (line: Buffer, position: number) => T;
 
 /**

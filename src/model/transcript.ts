@@ -63,6 +63,22 @@ export interface Span {
   end: number;
 }
 
+export interface RewindSearch {
+  rewinds: Rewind[];
+  /** How far it came. */
+  position: number;
+  done: boolean;
+}
+
+/** Walks back from the end. A rewind that lies in an undone stretch is itself undone. */
+export function undoneBy(rewinds: Rewind[]): Span[] {
+  const spans: Span[] = [];
+  for (const { at, to } of rewinds.toReversed()) {
+    if (at < (spans.at(-1)?.start ?? Infinity)) spans.push({ start: to, end: at });
+  }
+  return spans.reverse();
+}
+
 export interface ReadOptions {
   from?: Cursor;
   /** `prompts` may skip all but `prompt` and `session` entries, which is much faster. */
@@ -107,12 +123,7 @@ export interface TranscriptReader {
     options?: ReadOptions,
   ): Cursor & { done: boolean };
   /** Adds the rewinds from position `from` on to those `known`. Absent where the host deletes what is undone. */
-  rewinds?(
-    path: string,
-    from: number,
-    known: Rewind[],
-    deadline: number,
-  ): { rewinds: Rewind[]; position: number; done: boolean };
+  rewinds?(path: string, from: number, known: Rewind[], deadline: number): RewindSearch | undefined;
   /** A quick fingerprint of what lies before the cursor. It stays the same while the transcript only grows. */
   seal(path: string, cursor: Cursor): string;
   /** Reads from the end only. Undefined when there is no transcript. */

@@ -1,7 +1,14 @@
 /** Reads a transcript's live branch from where a reader stopped, and tells it when what it has read no longer holds. */
 import { listOf, number, optional, record, text } from "../lib/shape.ts";
 import type { Host } from "../model/host.ts";
-import type { Cursor, Entry, ReadOptions, Rewind, Span, TranscriptRef } from "../model/transcript.ts";
+import {
+  type Cursor,
+  type Entry,
+  type ReadOptions,
+  type Span,
+  type TranscriptRef,
+  undoneBy,
+} from "../model/transcript.ts";
 
 /** What a cursor keeps in order to notice a change behind it. Those of 0.1.0 have none. */
 const TRAIL = record({
@@ -31,6 +38,11 @@ export interface Followed {
 /** Whether `follow` could find anything, judged without opening the transcript. */
 export function hasChanged({ end, modified }: TranscriptRef, cursor: Cursor | undefined): boolean {
   return cursor?.position !== end || (TRAIL.is(cursor.trail) && (cursor.trail.modified ?? modified) !== modified);
+}
+
+/** Whether the read up to `cursor` left something out that the user took back. */
+export function passedRewind({ trail }: Cursor): boolean {
+  return TRAIL.is(trail) && trail.rewinds.length > 0;
 }
 
 /** A missing transcript has no entries, and leaves the cursor as it is. One that cannot be read throws. */
@@ -69,17 +81,8 @@ export function peekAhead(
   visit: FollowOptions["visit"],
   deadline: number,
 ): void {
-  const undone = undoneBy(reader.rewinds?.(path, from.position, [], deadline).rewinds ?? []);
+  const undone = undoneBy(reader.rewinds?.(path, from.position, [], deadline)?.rewinds ?? []);
   reader.read(path, visit, { from, undone, deadline });
-}
-
-/** Walks back from the end. A rewind that lies in an undone stretch is itself undone. */
-function undoneBy(rewinds: Rewind[]): Span[] {
-  const spans: Span[] = [];
-  for (const { at, to } of rewinds.toReversed()) {
-    if (at < (spans.at(-1)?.start ?? Infinity)) spans.push({ start: to, end: at });
-  }
-  return spans.reverse();
 }
 
 function sameBefore(position: number, ...lists: [Span[], Span[]]): boolean {

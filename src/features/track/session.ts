@@ -35,7 +35,7 @@ export const trackStart = tracking<"session-start">(({ event: { source }, journa
 });
 
 export const trackPrompt = tracking<"prompt">((context) => {
-  context.journal.append({ k: "prompt" });
+  context.journal.append({ k: "prompt", automatic: context.event.automatic || undefined });
   markRecent(context);
 });
 

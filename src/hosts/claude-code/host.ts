@@ -1,4 +1,4 @@
-import { asCount, asObject, asString, type Json } from "../../lib/json.ts";
+import { asArray, asCount, asObject, asString, type Json } from "../../lib/json.ts";
 import type { Env, HookEvent, Reply, Reported } from "../../model/event.ts";
 import { COMMON_EVENTS, type HookName, type HostEvents } from "../../model/hooks.ts";
 import type { Host } from "../../model/host.ts";
@@ -40,8 +40,17 @@ function outcomeOf(payload: Json): ToolOutcome {
   return { failed: true, exitCode: code ? Number(code) : undefined, output: error.slice(heading.length) };
 }
 
+const COMMON = commonReaders((payload) => toolIn(payload, toolCall), outcomeOf);
+
 const READERS: FieldReaders = {
-  ...commonReaders((payload) => toolIn(payload, toolCall), outcomeOf),
+  ...COMMON,
+  stop(payload) {
+    const tasks = asArray(payload.background_tasks).map(asObject);
+    return {
+      ...COMMON.stop(payload),
+      waiting: tasks.some(({ type, status }) => type === "subagent" && status === "running"),
+    };
+  },
   prompt(payload) {
     const sent = asString(payload.prompt) ?? "";
     const text = withoutWrappers(sent);

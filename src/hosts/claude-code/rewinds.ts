@@ -3,7 +3,7 @@
  * Parallel calls, compactions and local commands break the chain of parents too, but never leap over a prompt.
  */
 import { asArray, asObject, asString, type Json, parseObject } from "../../lib/json.ts";
-import type { RewindFinder } from "../shared/jsonl.ts";
+import type { RewindFinder, SearchBack } from "../shared/jsonl.ts";
 import { recordEntries } from "./records.ts";
 
 /** A transcript that lacks many parents has been filtered, and each search for one would run to its start. */
@@ -49,7 +49,7 @@ export function rewindFinder(): RewindFinder {
 }
 
 /** The first prompt may have no parent, and then neither has the one that replaces it. */
-function openingReplacedBy(sent: Json, searchBack: Parameters<RewindFinder>[1]["searchBack"]): number | undefined {
+function openingReplacedBy(sent: Json, searchBack: SearchBack): number | undefined {
   let isChained = false;
   const found = searchBack((earlier, position) => {
     if (isChained && !/"parentUuid": ?null/.test(earlier.toString("latin1", 0, HEAD_BYTES))) return undefined;

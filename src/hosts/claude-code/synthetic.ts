@@ -15,14 +15,18 @@ export function syntheticSession(options: SyntheticOptions): SyntheticSession {
   const { id, cwd, transcript, model = "claude-sonnet-4-6", now = Date.now } = options;
   let serial = 0;
   let fill = 20_000;
+  const promptParents: string[] = [];
+  /** Only the record after a rewind names its parent. */
+  let parentUuid: string | null = null;
 
   function record(fields: Json): void {
     const common = {
-      parentUuid: null,
+      parentUuid,
       isSidechain: false,
       uuid: `${id}-${++serial}`,
       timestamp: new Date(now()).toISOString(),
     };
+    parentUuid = null;
     mkdirSync(dirname(transcript), { recursive: true });
     appendFileSync(transcript, `${JSON.stringify({ ...common, ...fields, cwd, sessionId: id, version: "2.1.358" })}\n`);
   }
@@ -52,7 +56,14 @@ export function syntheticSession(options: SyntheticOptions): SyntheticSession {
     ...options,
     record,
     tool,
-    prompt: (text) => record({ type: "user", message: { role: "user", content: text } }),
+    prompt(text) {
+      if (serial === 0) record({ type: "system", subtype: "informational" });
+      promptParents.push(parentUuid ?? `${id}-${serial}`);
+      record({ type: "user", message: { role: "user", content: text } });
+    },
+    rewind(prompts = 1) {
+      parentUuid = promptParents.splice(-prompts)[0] ?? null;
+    },
     say: (text, tokens) => reply({ type: "text", text }, tokens),
     edit: (path, tokens) => tool("Edit", { file_path: resolve(cwd, path) }, { tokens }),
     shell: (command, { exit = 0, output = "", tokens } = {}) =>

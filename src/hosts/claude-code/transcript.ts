@@ -1,9 +1,9 @@
 /** Reads a transcript line by line, and parses only the lines that can matter. */
 import { join } from "node:path";
-import type { OpenFile } from "../../lib/files.ts";
+import { type OpenFile, withFile } from "../../lib/files.ts";
 import { asArray, asObject, asString, type Json, parseObject } from "../../lib/json.ts";
 import { findFromEnd, readLines } from "../../lib/lines.ts";
-import type { Entry } from "../../model/transcript.ts";
+import type { Entry, TranscriptReader } from "../../model/transcript.ts";
 import { jsonlReader, type LineFill, type Surroundings, transcriptsUnder } from "../shared/jsonl.ts";
 import { textOf } from "../shared/payload.ts";
 import { configDir } from "./paths.ts";
@@ -112,11 +112,9 @@ function isScripted(file: OpenFile): boolean | undefined {
   return isScriptEntry(first ?? last);
 }
 
-export const transcript = jsonlReader({
-  entries,
-  fill,
-  rewindFinder,
-  isScripted,
+export const transcript: TranscriptReader = {
+  ...jsonlReader({ entries, fill, rewindFinder }),
+  isScripted: (path) => withFile(path, isScripted),
   recognises: (_path, head) => head.includes('"parentUuid"'),
   list: (env) =>
     transcriptsUnder(
@@ -124,4 +122,4 @@ export const transcript = jsonlReader({
       1,
       (name) => name.endsWith(".jsonl") && !name.startsWith("agent-"),
     ),
-});
+};

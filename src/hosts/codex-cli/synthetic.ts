@@ -2,6 +2,7 @@
 
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { statOf } from "../../lib/files.ts";
 import type { Json } from "../../lib/json.ts";
 import { COMMON_EVENTS } from "../../model/hooks.ts";
 import { commonPayload } from "../shared/payload.ts";
@@ -15,7 +16,11 @@ export function shellCall(command: string): Json {
 
 /** `window` is the one that the host reports. */
 export function syntheticSession(options: SyntheticOptions & { window?: number }): SyntheticSession {
-  const { id, cwd, transcript, model = "gpt-6.3-astra", window = 258_400, now = Date.now } = options;
+  const { id, cwd, model = "gpt-6.3-astra", window = 258_400, now = Date.now } = options;
+  let { transcript } = options;
+  /** Where each live prompt's turn starts. */
+  const turns: Json[] = [];
+  let fileId = id;
   let ordinal = 0;
   let fill = 20_000;
   let spent = 0;
@@ -25,12 +30,15 @@ export function syntheticSession(options: SyntheticOptions & { window?: number }
   function record(fields: Json): void {
     if (ordinal === 0 && fields.type !== "session_meta") {
       mkdirSync(dirname(transcript), { recursive: true });
-      const meta = { id, cwd, cli_version: "0.177.3", source: "cli", history_mode: "paginated" };
-      record({ type: "session_meta", payload: meta });
+      writeHeader();
       startTurn();
     }
     const envelope = { timestamp: new Date(now()).toISOString(), ordinal: ordinal++ };
     appendFileSync(transcript, `${JSON.stringify({ ...envelope, ...fields })}\n`);
+  }
+  function writeHeader(history_base?: Json): void {
+    const meta = { id, cwd, cli_version: "0.177.3", source: "cli", history_mode: "paginated", history_base };
+    record({ type: "session_meta", payload: meta });
   }
   const event = (type: string, fields?: Json): void => record({ type: "event_msg", payload: { type, ...fields } });
   const response = (payload: Json): void => record({ type: "response_item", payload });
@@ -82,10 +90,21 @@ export function syntheticSession(options: SyntheticOptions & { window?: number }
 
   return {
     ...options,
+    get transcript() {
+      return transcript;
+    },
+    rewind(prompts = 1) {
+      const [base] = turns.splice(-prompts);
+      fileId = `file-${String(ordinal).padStart(6, "0")}`;
+      transcript = options.transcript.replace(/\.jsonl$/, `_${fileId}.jsonl`);
+      countIsDue = false;
+      writeHeader(base);
+    },
     record,
     tool,
     prompt(text) {
       settle();
+      turns.push({ thread_id: fileId, end_byte_offset: statOf(transcript)?.size ?? 0 });
       startTurn();
       response({ type: "message", role: "user", content: [{ type: "input_text", text }] });
       completed({ type: "UserMessage", content: [{ type: "text", text }] });

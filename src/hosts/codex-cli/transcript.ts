@@ -1,249 +1,103 @@
-/** Rollouts: lines of `{timestamp, type, payload}`, or in the oldest format the model's items with no envelope. */
-import { join } from "node:path";
-import type { OpenFile } from "../../lib/files.ts";
-import { asCount, asObject, asString, isObject, type Json, parseObject } from "../../lib/json.ts";
-import { type LineVisitor, lineAt } from "../../lib/lines.ts";
-import type { Entry, Usage } from "../../model/transcript.ts";
+/** Reads a rollout with the history that it takes over from other files. Positions are those of its own file. */
+import { statOf } from "../../lib/files.ts";
+import { asCount, asObject, parseObject } from "../../lib/json.ts";
 import {
-  type FillLine,
-  headOf,
-  jsonlReader,
-  type LineFill,
-  type RewindFinder,
-  transcriptsUnder,
-} from "../shared/jsonl.ts";
-import { textOf } from "../shared/payload.ts";
-import { callEntries, changeEntries, commandEntries, outputEntries } from "./calls.ts";
-import { answerEntries, mayHoldReport, promptEntries, reportEntries } from "./messages.ts";
+  type Cursor,
+  type Entry,
+  type Tail,
+  type TranscriptReader,
+  type TranscriptRef,
+  undoneBy,
+} from "../../model/transcript.ts";
+import { readEntries, readRewinds, readTail, sealOf } from "../shared/jsonl.ts";
+import { allRollouts, basesOf, bySession, earlierFiles, headerOf, packedFile, withRollout } from "./files.ts";
 import { configDir } from "./paths.ts";
+import { ROLLOUT, recognises } from "./records.ts";
 
-const ENVELOPE =
-  /^\{"timestamp": ?"[^"]*", ?(?:"ordinal": ?\d+, ?)?"type": ?"(\w+)", ?"payload": ?\{(?:"type": ?"(\w+)")?/;
-const ENVELOPE_BYTES = 160;
+type Read = TranscriptReader["read"];
 
-const FILL_KINDS = ["token_count", "token_usage_record", "compacted"];
-const WINDOW_KINDS = ["token_count", "task_started"];
-const PROMPT_KINDS = ["session_meta", "user_message", "item_completed"];
-const UNREAD_KINDS = ["reasoning", "agent_reasoning", "world_state", "thread_settings_applied", "additional_tools"];
-
-/** The record's type, or its payload's, without parsing it. Undefined for a line that is laid out in any other way. */
-function kindOf(line: Buffer): string | undefined {
-  const match = ENVELOPE.exec(line.toString("latin1", 0, ENVELOPE_BYTES));
-  if (!match) return undefined;
-  return match[1] === "event_msg" || match[1] === "response_item" ? match[2] : match[1];
+/** A compressed file ends at its compressed size, and is read in one go. */
+function stat(path: string): TranscriptRef | undefined {
+  const stats = statOf(path) ?? statOf(packedFile(path) ?? path);
+  return stats && { path, end: stats.size, modified: stats.mtimeMs };
 }
 
-function parseIf(line: Buffer, kinds: string[]): Json | undefined {
-  const kind = kindOf(line);
-  return kind === undefined || kinds.includes(kind) ? parseObject(line) : undefined;
-}
-
-/** The estimate that follows a compaction has no input, and is no reading. */
-function usageOf(record: Json): Usage | undefined {
-  const payload = asObject(record.payload);
-  const isRecord = record.type === "token_usage_record";
-  if (!isRecord && payload.type !== "token_count") return undefined;
-  const usage = asObject(isRecord ? payload.usage : asObject(payload.info).last_token_usage);
-  const tokens = asCount(usage.input_tokens);
-  if (!tokens) return undefined;
-  return {
-    kind: "usage",
-    tokens,
-    uncached: Math.max(0, tokens - (asCount(usage.cached_input_tokens) ?? 0)),
-    output: asCount(usage.output_tokens),
-    model: asString(payload.model),
-    size: windowIn(payload),
-  };
-}
-
-function windowIn(payload: Json): number | undefined {
-  return asCount(asObject(payload.info).model_context_window ?? payload.model_context_window) || undefined;
-}
-
-function fill(line: Buffer): LineFill | undefined {
-  const record = parseIf(line, FILL_KINDS);
-  return record?.type === "compacted" ? "compacted" : record && usageOf(record);
-}
-
-/** During a tool call the freshest usage is a record that does not state the window. */
-function lookBack({ fill: usage }: FillLine): LineVisitor<boolean> | undefined {
-  if (usage === "compacted" || usage.size) return undefined;
-  return (line) => {
-    const payload = asObject(parseIf(line, WINDOW_KINDS)?.payload);
-    usage.size = windowIn(payload);
-    return usage.size !== undefined || payload.type === "task_started";
-  };
-}
-
-function isWorthParsing(line: Buffer, want: string): boolean {
-  const kind = kindOf(line);
-  if (kind === undefined) return true;
-  if (want === "all") return kind === "message" ? mayHoldReport(line) : !UNREAD_KINDS.includes(kind);
-  return PROMPT_KINDS.includes(kind) && (kind !== "item_completed" || line.includes('"UserMessage"'));
-}
-
-function entries(line: Buffer, state: Json, want: string): Entry[] {
-  const record = isWorthParsing(line, want) ? parseObject(line) : undefined;
-  if (!record) return [];
-  const found = isObject(record.payload) ? recordEntries(record, record.payload, state) : bareEntries(record, state);
-  for (const entry of found) entry.time = asString(record.timestamp) ?? asString(state.started);
-  return found;
-}
-
-function recordEntries(record: Json, payload: Json, state: Json): Entry[] {
-  const usage = usageOf(record);
-  if (usage) {
-    usage.model ??= asString(state.model);
-    state.size = usage.size ?? state.size;
-    usage.size = asCount(state.size);
-    // One reply's usage is written up to three times.
-    const mark = `${usage.tokens}/${usage.output}/${usage.size}`;
-    if (state.usage === mark) return [];
-    state.usage = mark;
-    return [usage];
-  }
-  switch (record.type) {
-    case "session_meta":
-      return sessionEntries(payload, state);
-    case "turn_context":
-      if (state.model === payload.model) return [];
-      state.model = asString(payload.model);
-      return [{ kind: "session", cwd: asString(payload.cwd), model: asString(payload.model) }];
-    case "compacted":
-      state.usage = undefined;
-      return [{ kind: "compaction" }];
-    case "event_msg":
-      return eventEntries(payload, state);
-    case "response_item":
-      return itemEntries(payload, state);
-  }
-  return [];
-}
-
-/** A fork repeats its parent's header after its own. */
-function sessionEntries(meta: Json, state: Json): Entry[] {
-  if (state.opened) return [];
-  state.opened = true;
-  state.paginated = meta.history_mode === "paginated";
-  return [{ kind: "session", id: asString(meta.id), cwd: asString(meta.cwd), version: asString(meta.cli_version) }];
-}
-
-function eventEntries(event: Json, state: Json): Entry[] {
-  switch (event.type) {
-    case "task_started":
-      state.size = windowIn(event) ?? state.size;
-      return [{ kind: "session", size: windowIn(event) }];
-    case "user_message":
-      return promptEntries(asString(event.message) ?? "", "event", state);
-    case "agent_message":
-      return answerEntries(asString(event.message));
-    case "exec_command_end":
-      return commandEntries(event, state);
-    case "patch_apply_end":
-      return changeEntries(event, state);
-    case "item_completed":
-      return completedEntries(asObject(event.item), state);
-    case "error":
-      return [{ kind: "turn-end", error: asString(event.message) }];
-    case "task_complete":
-    case "turn_complete":
-    case "turn_aborted":
-      return [{ kind: "turn-end", error: asString(asObject(event.error).message) }];
-  }
-  return [];
-}
-
-function completedEntries(item: Json, state: Json): Entry[] {
-  switch (item.type) {
-    case "UserMessage":
-      return promptEntries(textOf(item.content), "item", state);
-    case "AgentMessage":
-      return answerEntries(textOf(item.content));
-    case "Plan":
-      return [{ kind: "plan", text: asString(item.text) ?? "" }];
-    case "CommandExecution":
-      return commandEntries(item, state);
-    case "FileChange":
-      return changeEntries(item, state);
-  }
-  return [];
-}
-
-/** What was sent to the model, or came from it. Prompts and answers are taken from events, which hold nothing injected. */
-function itemEntries(item: Json, state: Json): Entry[] {
-  switch (item.type) {
-    case "function_call":
-    case "custom_tool_call":
-    case "local_shell_call":
-      return callEntries(item, state);
-    case "function_call_output":
-    case "custom_tool_call_output":
-      return outputEntries(item, state);
-    case "message":
-    case "agent_message":
-      return reportEntries(item);
-  }
-  return [];
-}
-
-function bareEntries(record: Json, state: Json): Entry[] {
-  if (record.type === undefined && record.id !== undefined) {
-    state.started = asString(record.timestamp);
-    return sessionEntries(record, state);
-  }
-  if (record.type !== "message") return itemEntries(record, state);
-  const text = textOf(record.content);
-  if (record.role !== "user") return record.role === "assistant" ? answerEntries(text) : [];
-  const cwd = text.startsWith("<environment_context>") ? /<cwd>([^<]+)<\/cwd>/.exec(text)?.[1] : undefined;
-  return cwd ? [{ kind: "session", cwd }] : promptEntries(text, "bare", state);
-}
-
-/** Older versions mark a rewind with the number of turns that it undoes. */
-const findRewind: RewindFinder = (line, { searchBack, rewinds }) => {
-  const event = kindOf(line) === "thread_rolled_back" ? asObject(parseObject(line)?.payload) : undefined;
-  let turns = asCount(event?.num_turns) ?? 0;
-  if (turns === 0) return undefined;
-  let start: number | undefined;
-  const state = {};
-  searchBack((earlier, position) => {
-    if (rewinds.some(({ at, to }) => position >= to && position < at)) return undefined;
-    if (!entries(earlier, state, "prompts").some(({ kind }) => kind === "prompt")) return undefined;
-    start = position;
-    return --turns <= 0 || undefined;
+const readOwn: Read = (path, visit, options = {}) => {
+  const stay = { position: 0, state: {}, ...options.from, done: true };
+  if (!packedFile(path)) return withRollout(path, (file) => readEntries(ROLLOUT, file, visit, options)) ?? stay;
+  const end = stat(path)?.end ?? 0;
+  if (stay.position === end) return stay;
+  const read = withRollout(path, (file) => {
+    const undone = undoneBy(readRewinds(ROLLOUT, file, 0, [], Infinity).rewinds);
+    return readEntries(ROLLOUT, file, visit, { from: options.from, want: options.want, undone });
   });
-  return start;
+  return { ...stay, ...read, position: end };
 };
 
+/** The bases come first, all at position 0. `state.bases` says how far they have been read. */
+const read: Read = (path, visit, options = {}) => {
+  if (options.from?.position) return readOwn(path, visit, options);
+  let { bases: progress, ...state } = options.from?.state ?? {};
+  const bases = basesOf(path);
+  const resumeAt = asCount(asObject(progress).index) ?? 0;
+  // A base's header names the session that this one was forked from.
+  const visitBase = (entry: Entry): void => visit(entry.kind === "session" ? { ...entry, id: undefined } : entry, 0);
+  for (const [index, base] of bases.entries()) {
+    if (index < resumeAt) continue;
+    const from: Cursor = { position: (index === resumeAt && asCount(asObject(progress).position)) || 0, state };
+    const deadline = packedFile(base.path) ? undefined : options.deadline;
+    const stop = withRollout(base.path, (file) =>
+      readEntries(ROLLOUT, file, visitBase, { from, want: options.want, deadline, until: base.end }),
+    );
+    state = stop?.state ?? state;
+    if (stop?.done === false)
+      return { position: 0, state: { ...state, bases: { index, position: stop.position } }, done: false };
+  }
+  if (bases.length > 0) state = { ...state, opened: undefined, bases: { index: bases.length } };
+  return readOwn(path, visit, { ...options, from: { position: 0, state } });
+};
+
+/** Until its first reply, a rewound or forked session is as full as its base was. */
+function tail(path: string): Tail | undefined {
+  const own = withRollout(path, (file) => readTail(ROLLOUT, file));
+  if (!own || own.usage || own.compacted) return own;
+  for (const { path: base, end } of basesOf(path).reverse()) {
+    const { usage, compacted } =
+      withRollout(base, (file) => readTail(ROLLOUT, { ...file, size: Math.min(file.size, end) })) ?? {};
+    if (usage || compacted) return { ...own, usage, compacted };
+  }
+  return own;
+}
+
 /** The SDK runs `exec` too, under a name of its own. */
-function isScripted(file: OpenFile): boolean | undefined {
-  const header = parseObject(lineAt(file, 0));
+function isScripted(path: string): boolean | undefined {
+  const header = parseObject(headerOf(path) ?? "");
   const { source, originator } = asObject(header?.payload);
   return header && (originator === undefined ? source === "exec" : originator === "codex_exec");
 }
 
-function recognises(_path: string, head: string): boolean {
-  const [first = ""] = head.trimStart().split("\n", 1);
-  if (first.includes('"parentUuid"')) return false;
-  return (
-    /"type": ?"(?:session_meta|response_item|event_msg|turn_context)"/.test(first) ||
-    /^\{"id": ?"[^"]+", ?"timestamp": ?"[^"]+"(?:, ?"(?:instructions|git)"|\})/.test(first) ||
-    /^\{"record_type"/m.test(head)
-  );
+/** A file that cannot be read stays in the list, so that whoever reads it reports it. */
+function isSubagents(path: string): boolean {
+  try {
+    return /"source": ?\{ ?"subagent"/.test(headerOf(path)?.toString("latin1", 0, 4096) ?? "");
+  } catch {
+    return false;
+  }
 }
 
-const isRollout = (name: string): boolean => name.startsWith("rollout-") && name.endsWith(".jsonl");
-
-export const transcript = jsonlReader({
-  entries,
-  fill,
-  lookBack,
+export const transcript: TranscriptReader = {
+  read,
+  tail,
+  stat,
   isScripted,
-  rewindFinder: () => findRewind,
   recognises,
+  replaces: earlierFiles,
+  rewinds: (path, from, known, deadline) =>
+    packedFile(path) ? undefined : withRollout(path, (file) => readRewinds(ROLLOUT, file, from, known, deadline)),
+  seal: (path, cursor) => (packedFile(path) ? `packed ${stat(path)?.end}` : sealOf(path, cursor)),
   list: (env) =>
-    [
-      ...transcriptsUnder(join(configDir(env), "sessions"), 3, isRollout),
-      ...transcriptsUnder(join(configDir(env), "sessions"), 0, isRollout),
-      ...transcriptsUnder(join(configDir(env), "archived_sessions"), 0, isRollout),
-    ].filter(({ path }) => !/"source": ?\{ ?"subagent"/.test(headOf(path, 4096))),
-});
+    bySession(allRollouts(configDir(env))).flatMap((files) => {
+      const ref = stat(files.at(-1) ?? "");
+      return ref && !isSubagents(ref.path) ? { ...ref, replaces: files.slice(0, -1) } : [];
+    }),
+};

@@ -18,7 +18,7 @@ export function syntheticSession(options: SyntheticOptions): SyntheticSession {
   let serial = 0;
   let fill = 20_000;
   let opened = false;
-  let lastPrompt: Json | undefined;
+  const prompts: Json[] = [];
 
   function record(fields: Json): void {
     if (!opened) {
@@ -59,8 +59,9 @@ export function syntheticSession(options: SyntheticOptions): SyntheticSession {
     record,
     tool,
     prompt(text) {
-      lastPrompt = add(message("user", [{ text }]));
+      prompts.push(add(message("user", [{ text }])));
     },
+    rewind: (count = 1) => record({ $rewindTo: prompts.splice(-count)[0]?.id }),
     say: (text, tokens) => void reply(text, tokens),
     edit: (path, tokens) => tool("replace", { file_path: resolve(cwd, path) }, { tokens }),
     shell(command, { exit = 0, output = "", tokens } = {}) {
@@ -74,6 +75,7 @@ export function syntheticSession(options: SyntheticOptions): SyntheticSession {
     },
     todos: (todos) => tool("write_todos", { todos: todos.map(({ text, status }) => ({ description: text, status })) }),
     compact() {
+      const lastPrompt = prompts.at(-1);
       record({ $set: { sessionId: id } });
       record(message("user", [{ text: "<state_snapshot>\nA summary of the work so far.\n</state_snapshot>" }]));
       record(message("gemini", [{ text: AFTER_SUMMARY }]));

@@ -1,13 +1,12 @@
 import { basename } from "node:path";
 import { readText } from "../../lib/files.ts";
-import { asArray, asObject, asString, type Json, parseObject } from "../../lib/json.ts";
+import { asArray, asObject, type Json, parseObject } from "../../lib/json.ts";
 import type { LineVisitor } from "../../lib/lines.ts";
 import type { Entry, Tail, TranscriptReader } from "../../model/transcript.ts";
 import {
   type FillLine,
   jsonlReader,
   type LineFill,
-  type RewindFinder,
   type Surroundings,
   statTranscript,
   transcriptsUnder,
@@ -15,6 +14,7 @@ import {
 import { chatDirs } from "./paths.ts";
 import { AFTER_SUMMARY, fillOf, recordEntries } from "./records.ts";
 import { isUnmeasured } from "./replies.ts";
+import { findRewind } from "./rewinds.ts";
 
 const MESSAGE_START =
   /^\{"id": ?"([^"]*)", ?"timestamp": ?"([^"]*)", ?"type": ?"(\w+)"(, ?"content": ?\[ ?\{"functionResponse")?/;
@@ -77,15 +77,6 @@ function lookBack(found: FillLine): LineVisitor<boolean> | undefined {
   };
 }
 
-/** The record names the first message that is undone. */
-const findRewind: RewindFinder = (line, { searchBack }) => {
-  const id = line.length < START_BYTES && line.includes('"$rewindTo"') && asString(parseObject(line)?.$rewindTo);
-  if (!id) return undefined;
-  return searchBack((earlier, position) =>
-    earlier.includes(id) && parseObject(earlier)?.id === id ? position : undefined,
-  );
-};
-
 function recognises(path: string, head: string): boolean {
   const start = head.trimStart().slice(0, 400);
   if (start.includes('"projectHash"') && start.includes('"sessionId"')) return true;
@@ -94,20 +85,7 @@ function recognises(path: string, head: string): boolean {
 
 const isChat = (name: string): boolean => name.startsWith("session-") && /\.jsonl?$/.test(name);
 
-const lines = jsonlReader({
-  entries,
-  fill,
-  lookBack,
-  isScripted: () => undefined,
-  rewindFinder: () => findRewind,
-  recognises,
-  list(env) {
-    const chats = chatDirs(env).flatMap((dir) => transcriptsUnder(dir, 2, isChat));
-    const paths = new Set(chats.map(({ path }) => path));
-    // Resuming an old chat copies it to a `.jsonl` beside it.
-    return chats.filter(({ path }) => !paths.has(`${path}l`));
-  },
-});
+const lines = jsonlReader({ entries, fill, lookBack, rewindFinder: () => findRewind });
 
 function readWhole(path: string): Json {
   return parseObject(readText(path, MAX_WHOLE_FILE_BYTES) ?? "") ?? {};
@@ -125,8 +103,15 @@ function wholeTail(path: string): Tail | undefined {
 /** Older versions keep a chat as one JSON document. */
 export const transcript: TranscriptReader = {
   ...lines,
-  rewinds: (path, ...rest) =>
-    path.endsWith(".json") ? { rewinds: [], position: 0, done: true } : lines.rewinds(path, ...rest),
+  recognises,
+  isScripted: () => undefined,
+  list(env) {
+    const chats = chatDirs(env).flatMap((dir) => transcriptsUnder(dir, 2, isChat));
+    const paths = new Set(chats.map(({ path }) => path));
+    // Resuming an old chat copies it to a `.jsonl` beside it.
+    return chats.filter(({ path }) => !paths.has(`${path}l`));
+  },
+  rewinds: (path, ...search) => (path.endsWith(".json") ? undefined : lines.rewinds(path, ...search)),
   tail: (path) => (path.endsWith(".json") ? wholeTail(path) : lines.tail(path)),
   read(path, visit, options) {
     if (!path.endsWith(".json")) return lines.read(path, visit, options);

@@ -12,7 +12,8 @@ import { splitTranscriptPath, transcriptPath } from "./paths.ts";
 const SCHEMA = `
   PRAGMA journal_mode = WAL;
   PRAGMA synchronous = OFF;
-  CREATE TABLE IF NOT EXISTS session (id TEXT PRIMARY KEY, parent_id TEXT, directory TEXT, version TEXT, time_created INTEGER);
+  CREATE TABLE IF NOT EXISTS session (id TEXT PRIMARY KEY, parent_id TEXT, directory TEXT, version TEXT, time_created INTEGER,
+    revert TEXT, permission TEXT);
   CREATE TABLE IF NOT EXISTS message (id TEXT PRIMARY KEY, session_id TEXT, time_created INTEGER, time_updated INTEGER, data TEXT);
   CREATE TABLE IF NOT EXISTS part (id TEXT PRIMARY KEY, message_id TEXT, session_id TEXT, data TEXT);
   CREATE INDEX IF NOT EXISTS message_session ON message (session_id, time_created, id);
@@ -36,7 +37,8 @@ export function syntheticSession(options: SyntheticOptions & { parent?: string }
   mkdirSync(dirname(database), { recursive: true });
   const db = new Database(database);
   db.run(SCHEMA);
-  db.run("INSERT OR IGNORE INTO session VALUES (?, ?, ?, '1.19.5', ?)", [id, parent, cwd, now()]);
+  db.run("INSERT OR IGNORE INTO session VALUES (?, ?, ?, '1.19.5', ?, NULL, NULL)", [id, parent, cwd, now()]);
+  const prompts: string[] = [];
   let time = 0;
   let fill: number | undefined;
 
@@ -69,7 +71,19 @@ export function syntheticSession(options: SyntheticOptions & { parent?: string }
     transcript,
     record,
     tool,
-    prompt: (text) => void record({ role: "user" }, [{ type: "text", text }]),
+    prompt(text) {
+      const undone =
+        "SELECT time_created FROM message WHERE id = (SELECT json_extract(revert, '$.messageID') FROM session WHERE id = ?1)";
+      db.run(`DELETE FROM message WHERE session_id = ?1 AND time_created >= (${undone})`, [id]);
+      db.run("UPDATE session SET revert = NULL WHERE id = ?", [id]);
+      prompts.push(record({ role: "user" }, [{ type: "text", text }]));
+    },
+    rewind(count = 1) {
+      db.run("UPDATE session SET revert = ? WHERE id = ?", [
+        JSON.stringify({ messageID: prompts.splice(-count)[0] }),
+        id,
+      ]);
+    },
     say: (text, tokens) => reply({ type: "text", text }, tokens),
     edit: (path, tokens) => tool("edit", { filePath: resolve(cwd, path) }, { tokens }),
     shell: (command, { exit = 0, output = "", tokens } = {}) =>

@@ -3,8 +3,17 @@ import { listDir, type OpenFile, statOf, withFile } from "../../lib/files.ts";
 import { asCount, type Json, parseObject } from "../../lib/json.ts";
 import { findFromEnd, type LineVisitor, lineAt, readLines } from "../../lib/lines.ts";
 import { fingerprint } from "../../lib/text.ts";
-import type { Env } from "../../model/event.ts";
-import type { Entry, ReadOptions, Rewind, TranscriptReader, TranscriptRef, Usage } from "../../model/transcript.ts";
+import type {
+  Cursor,
+  Entry,
+  ReadOptions,
+  Rewind,
+  RewindSearch,
+  Tail,
+  TranscriptReader,
+  TranscriptRef,
+  Usage,
+} from "../../model/transcript.ts";
 
 /** Real transcripts have had their last usage 1 MB from the end. Beyond this the fill is unknown. */
 const MAX_TAIL_BYTES = 32 * 1024 * 1024;
@@ -31,15 +40,11 @@ export interface FillLine {
   line: Buffer;
 }
 
+/** Visits the lines before the present one, last first, until the visitor returns something. */
+export type SearchBack = <T>(visit: LineVisitor<T | undefined>, maxBytes?: number) => T | undefined;
+
 /** For a line that rewinds the conversation, where the undone part starts. */
-export type RewindFinder = (
-  line: Buffer,
-  before: {
-    /** Visits the earlier lines, last first, until the visitor returns something. */
-    searchBack<T>(visit: LineVisitor<T | undefined>, maxBytes?: number): T | undefined;
-    rewinds: Rewind[];
-  },
-) => number | undefined;
+export type RewindFinder = (line: Buffer, before: { searchBack: SearchBack; rewinds: Rewind[] }) => number | undefined;
 
 /** A transcript format with one JSON record a line. */
 export interface JsonlFormat {
@@ -57,9 +62,6 @@ export interface JsonlFormat {
   lookBack?(found: FillLine): LineVisitor<boolean> | undefined;
   /** Makes the finder for one search. */
   rewindFinder(): RewindFinder;
-  isScripted(file: OpenFile): boolean | undefined;
-  recognises(path: string, head: string): boolean;
-  list(env: Env): TranscriptRef[];
 }
 
 export function statTranscript(path: string): TranscriptRef | undefined {
@@ -85,14 +87,22 @@ export function headOf(path: string, bytes: number): string {
   }
 }
 
+/** The live branch's last fill: on the way back, what a rewind undid is leapt over. */
 function lastFill(file: OpenFile, format: JsonlFormat): FillLine | undefined {
+  const floor = file.size - MAX_TAIL_BYTES;
+  const findRewind = format.rewindFinder();
   let found: FillLine | undefined;
   let lookBack: LineVisitor<boolean> | undefined;
   let unmeasured = 0;
+  let liveBefore = Infinity;
   const visit: LineVisitor<true | undefined> = (line, position) => {
+    if (position >= liveBefore) return undefined;
     if (lookBack) return lookBack(line, position) || undefined;
     const fill = format.fill(line);
-    if (fill === undefined) return undefined;
+    if (fill === undefined) {
+      liveBefore = findRewind(line, { searchBack: searchBefore(file, position, floor), rewinds: [] }) ?? liveBefore;
+      return undefined;
+    }
     if (fill === "unmeasured") return ++unmeasured >= MAX_UNMEASURED || undefined;
     found = { fill, position, line };
     lookBack = format.lookBack?.(found);
@@ -100,6 +110,19 @@ function lastFill(file: OpenFile, format: JsonlFormat): FillLine | undefined {
   };
   findFromEnd(file, visit, MAX_TAIL_BYTES);
   return found;
+}
+
+function searchBefore(file: OpenFile, position: number, floor = 0): SearchBack {
+  return (visit, maxBytes = Infinity) =>
+    findFromEnd({ ...file, size: position }, visit, Math.min(maxBytes, position - floor));
+}
+
+export function readTail(format: JsonlFormat, file: OpenFile): Tail {
+  const extent = { end: file.size, modified: file.modified };
+  const found = lastFill(file, format);
+  if (!found) return { position: 0, ...extent };
+  const { fill, position } = found;
+  return fill === "compacted" ? { compacted: true, position, ...extent } : { usage: fill, position, ...extent };
 }
 
 /** A format yields `unmeasured` for each such reply. Only the one that makes the fill unknown is passed on. */
@@ -112,67 +135,73 @@ function isPassedOn({ kind }: Entry, state: Json): boolean {
 
 const isWhole = (line: Buffer): boolean => parseObject(line) !== undefined;
 
-export function jsonlReader(format: JsonlFormat): TranscriptReader & Required<Pick<TranscriptReader, "rewinds">> {
+export function readEntries(
+  format: JsonlFormat,
+  file: OpenFile,
+  visit: (entry: Entry, position: number) => void,
+  { from, want = "all", deadline, undone = [], until = Infinity }: ReadOptions = {},
+): Cursor & { done: boolean } {
+  const state = { ...from?.state };
+  const recordAt = (position: number): Json => parseObject(lineAt(file, position)) ?? {};
+  let end = 0;
+  const peek = (): string =>
+    file
+      .read(end, end + PEEK_BYTES)
+      .toString()
+      .trim();
+  let next = 0;
+  const onLine = (line: Buffer, position: number): void => {
+    while (position >= (undone[next]?.end ?? Infinity)) next++;
+    if (position >= (undone[next]?.start ?? Infinity)) return;
+    end = position + line.length;
+    for (const entry of format.entries(line, state, want, { position, peek, recordAt }))
+      if (isPassedOn(entry, state)) visit(entry, position);
+  };
+  const part = { ...file, size: Math.min(file.size, until) };
+  return { ...readLines(part, from?.position ?? 0, onLine, { deadline, isWhole }), state };
+}
+
+export function readRewinds(
+  format: JsonlFormat,
+  file: OpenFile,
+  from: number,
+  known: Rewind[],
+  deadline: number,
+): RewindSearch {
+  const rewinds = [...known];
+  const find = format.rewindFinder();
+  const onLine = (line: Buffer, at: number): void => {
+    const to = find(line, { searchBack: searchBefore(file, at), rewinds });
+    if (to !== undefined) rewinds.push({ at, to });
+  };
+  return { ...readLines(file, from, onLine, { deadline, isWhole }), rewinds };
+}
+
+/** The file's identity, its first bytes and those just before the cursor. */
+export function sealOf(path: string, { position }: Cursor): string {
+  const sample = withFile(path, (file) => {
+    const first = file.read(0, Math.min(position, SEAL_BYTES));
+    const last = file.read(Math.max(0, position - SEAL_BYTES), position);
+    return first.toString("latin1") + last.toString("latin1");
+  });
+  return fingerprint(`${statOf(path)?.ino} ${sample}`);
+}
+
+/** The part of a reader that is the same for every plain file of lines. */
+export function jsonlReader(
+  format: JsonlFormat,
+): Required<Pick<TranscriptReader, "read" | "rewinds" | "seal" | "tail" | "stat">> {
   return {
-    recognises: format.recognises,
-    list: format.list,
+    read: (path, visit, options) =>
+      withFile(path, (file) => readEntries(format, file, visit, options)) ?? {
+        position: 0,
+        state: {},
+        ...options?.from,
+        done: true,
+      },
+    rewinds: (path, ...search) => withFile(path, (file) => readRewinds(format, file, ...search)),
+    seal: sealOf,
+    tail: (path) => withFile(path, (file) => readTail(format, file)),
     stat: statTranscript,
-    isScripted: (path) => withFile(path, format.isScripted),
-
-    read(path, visit, { from, want = "all", deadline, undone = [], until = Infinity } = {}) {
-      const state = { ...from?.state };
-      const start = from?.position ?? 0;
-      const stop = withFile(path, (file) => {
-        let end = start;
-        const peek = (): string =>
-          file
-            .read(end, end + PEEK_BYTES)
-            .toString()
-            .trim();
-        const recordAt = (position: number): Json => parseObject(lineAt(file, position)) ?? {};
-        let next = 0;
-        const onLine = (line: Buffer, position: number): void => {
-          while (position >= (undone[next]?.end ?? Infinity)) next++;
-          if (position >= (undone[next]?.start ?? Infinity)) return;
-          end = position + line.length;
-          for (const entry of format.entries(line, state, want, { position, peek, recordAt }))
-            if (isPassedOn(entry, state)) visit(entry, position);
-        };
-        return readLines({ ...file, size: Math.min(file.size, until) }, start, onLine, { deadline, isWhole });
-      });
-      return { position: stop?.position ?? start, done: stop?.done ?? true, state };
-    },
-
-    rewinds(path, from, known, deadline) {
-      const rewinds = [...known];
-      const find = format.rewindFinder();
-      const stop = withFile(path, (file) => {
-        const onLine = (line: Buffer, at: number): void => {
-          const to = find(line, {
-            searchBack: (visit, maxBytes = Infinity) => findFromEnd({ ...file, size: at }, visit, maxBytes),
-            rewinds,
-          });
-          if (to !== undefined) rewinds.push({ at, to });
-        };
-        return readLines(file, from, onLine, { deadline, isWhole });
-      });
-      return { rewinds, position: stop?.position ?? from, done: stop?.done ?? true };
-    },
-
-    seal: (path, { position }) =>
-      withFile(path, (file) => {
-        const first = file.read(0, Math.min(position, SEAL_BYTES));
-        const last = file.read(Math.max(0, position - SEAL_BYTES), position);
-        return fingerprint(`${statOf(path)?.ino} ${first.toString("latin1")}${last.toString("latin1")}`);
-      }) ?? "",
-
-    tail: (path) =>
-      withFile(path, (file) => {
-        const extent = { end: file.size, modified: file.modified };
-        const found = lastFill(file, format);
-        if (!found) return { position: 0, ...extent };
-        const { fill, position } = found;
-        return fill === "compacted" ? { compacted: true, position, ...extent } : { usage: fill, position, ...extent };
-      }),
   };
 }

@@ -21,5 +21,7 @@ export interface SyntheticSession extends SyntheticOptions {
   shell(command: string, result?: { exit?: number; output?: string; tokens?: number }): Json;
   todos(todos: Todo[]): Json;
   compact(trigger?: string): void;
+  /** Takes back the last prompts. Claude Code writes nothing until the next one, and Codex moves to a new `transcript`. */
+  rewind(prompts?: number): void;
   payload(hook: HookName, fields?: Json): Json;
 }

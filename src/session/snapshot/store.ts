@@ -1,8 +1,9 @@
 import { messageOf } from "../../lib/errors.ts";
 import type { Cursor, Entry } from "../../model/transcript.ts";
-import { follow, hasChanged, peekAhead } from "../follow.ts";
+import { follow, hasChanged, passedRewind, peekAhead } from "../follow.ts";
 import { NOTE } from "../notes.ts";
 import type { Session } from "../session.ts";
+import { addToTimeline, isUndone, TIMELINE, type Timeline } from "../undone.ts";
 import { applyEntry } from "./fold.ts";
 import { inheritanceFrom } from "./inherit.ts";
 import { SNAPSHOT, type Snapshot } from "./snapshot.ts";
@@ -19,14 +20,18 @@ export function loadSnapshot(session: Session): Snapshot {
 }
 
 function readSnapshot(session: Session): Snapshot {
-  const snapshot = { ...catchUp(session) };
-  if (session.journal.state.hasNotes) addJournalled(snapshot, session);
+  const { snapshot: folded, timeline } = catchUp(session);
+  const snapshot = { ...folded };
+  if (session.journal.state.hasNotes) addJournalled(snapshot, session, timeline);
   return snapshot;
 }
 
 /** Notes, and on some hosts todos, are in the journal and not in the transcript. */
-function addJournalled(snapshot: Snapshot, { journal }: Session): void {
-  for (const record of journal.records("note", "todos")) {
+function addJournalled(snapshot: Snapshot, { journal }: Session, timeline: Timeline): void {
+  let promptedAt = 0;
+  for (const record of journal.records("prompt", "note", "todos")) {
+    if (record.k === "prompt") promptedAt = record.t;
+    else if (!snapshot.partial && isUndone(timeline, promptedAt, record.t)) continue;
     if (record.k === "todos" && SNAPSHOT.fields.todos.is(record.todos)) snapshot.todos = record.todos;
     if (record.k === "note" && NOTE.is(record))
       snapshot.notes = [...snapshot.notes, { type: record.type, text: record.text }].slice(-KEPT_NOTES);
@@ -42,28 +47,39 @@ export function offerInheritance(session: Session, earlier: Snapshot): void {
   save(session, workspace.home.sessionPath(host.name, id, "snapshot.json"), stored);
 }
 
-function catchUp(session: Session): Snapshot {
+function catchUp(session: Session): { snapshot: Snapshot; timeline: Timeline } {
   const { workspace, host, id, transcript } = session;
   const path = id === "" ? undefined : workspace.home.sessionPath(host.name, id, "snapshot.json");
   const stored = path === undefined ? undefined : readStoredFold(path);
+  const kept = stored?.transcript === transcript ? stored : undefined;
+  const timeline = kept && "timeline" in kept && TIMELINE.is(kept.timeline) ? kept.timeline : TIMELINE.empty();
+  const partial = ({ snapshot }: Fold): { snapshot: Snapshot; timeline: Timeline } => ({
+    snapshot: { ...snapshot, partial: true },
+    timeline,
+  });
   const ref = transcript === undefined ? undefined : host.transcript.stat(transcript);
-  if (transcript === undefined || !ref) return { ...(stored?.fold ?? FOLD.empty()).snapshot, partial: true };
+  if (transcript === undefined || !ref) return partial(stored?.fold ?? FOLD.empty());
 
   const fresh = (): Fold => ({ ...FOLD.empty(), briefedOn: stored?.fold.briefedOn });
-  const kept = stored?.transcript === transcript ? stored : undefined;
   const from: Cursor | undefined = kept?.cursor;
   let fold = kept?.fold ?? fresh();
-  if (from?.trail && !hasChanged(ref, from)) return fold.snapshot;
-  const visit = (entry: Entry, position: number): void => applyEntry(fold, entry, position);
+  if (from?.trail && !hasChanged(ref, from)) return { snapshot: fold.snapshot, timeline };
+  if (!from?.trail) timeline.rewound = Boolean(host.transcript.replaces?.(transcript).length);
+  const visit = (entry: Entry, position: number): void => {
+    applyEntry(fold, entry, position);
+    addToTimeline(timeline, entry);
+  };
   const restart = (): void => {
     fold = fresh();
+    Object.assign(timeline, { rewound: true, turns: [] });
   };
   try {
     // A session with no id is being read for a person, who can wait.
     const deadline = path ? Math.min(session.deadline, Date.now() + TIME_BOX_MS) : session.deadline;
     const { done, cursor } = follow(host, transcript, { from, deadline, visit, restart });
-    if (path) save(session, path, { version: FOLD_VERSION, transcript, cursor, fold });
-    if (done) return fold.snapshot;
+    timeline.rewound ||= passedRewind(cursor);
+    if (path) save(session, path, { version: FOLD_VERSION, transcript, cursor, fold, timeline });
+    if (done) return { snapshot: fold.snapshot, timeline };
     // The latest work matters most. It is shown now, and folded in order on a later call.
     const latest = { state: cursor.state, position: Math.max(cursor.position, ref.end - LATEST_BYTES) };
     peekAhead(host, transcript, latest, visit, Date.now() + TIME_BOX_MS / 4);
@@ -71,10 +87,10 @@ function catchUp(session: Session): Snapshot {
   } catch (error) {
     session.log(messageOf(error));
   }
-  return { ...fold.snapshot, partial: true };
+  return partial(fold);
 }
 
-function save(session: Session, path: string, stored: StoredFold): void {
+function save(session: Session, path: string, stored: StoredFold & { timeline?: Timeline }): void {
   try {
     session.workspace.home.write(path, JSON.stringify(stored));
   } catch (error) {

@@ -29,6 +29,7 @@ export type Agent = {
   prompt(text: string): Promise<void>;
   compact(): Promise<void>;
   clear?(): Promise<void>;
+  rewind?(prompts: number): Promise<void>;
   /** Leaves as a user would, so that end hooks run. */
   quit(): Promise<void>;
   until(what: string, condition: () => unknown): Promise<unknown>;

@@ -20,8 +20,8 @@ export type ApiError = "rate-limit" | "bad-request";
  */
 export type Reply = ({ text: string } | ToolCall | { error: ApiError } | { hang: true }) & { usage?: number };
 
-/** When the replies run out, the model says "Done.". `clear` is Claude Code's /clear. */
-export type Turn = { prompt: string; replies?: Reply[] } | { compact: true } | { clear: true };
+/** When the replies run out, the model says "Done.". `clear` is Claude Code's /clear. `rewind` takes back that many prompts. */
+export type Turn = { prompt: string; replies?: Reply[] } | { compact: true } | { clear: true } | { rewind: number };
 
 export type RequestKind = "main" | "compact" | "subagent";
 

@@ -76,6 +76,9 @@ async function play(agent: Agent, { player }: Context, turn: Turn): Promise<void
     if (!agent.clear) throw new Error("this driver cannot clear");
     await agent.clear();
     player.forgetUsage();
+  } else if ("rewind" in turn) {
+    if (!agent.rewind) throw new Error("this driver cannot rewind");
+    await agent.rewind(turn.rewind);
   } else {
     await Promise.race([agent.prompt(turn.prompt), player.hung]);
   }

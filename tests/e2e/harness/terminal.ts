@@ -15,6 +15,8 @@ export type TerminalProcess = HostProcess & {
   title(): string;
   /** Presses a key, and again now and then while it has no effect: the UIs ignore keys at certain moments. */
   pressUntil(key: string, what: string, done: () => boolean): Promise<void>;
+  /** Moves a list's selection up by `steps`, one seen move at a time. `selected` gives the chosen row. */
+  moveUp(steps: number, selected: () => string | undefined): Promise<void>;
   /** Pastes `text`, so that its line breaks do not submit it, and presses Enter once it is in the box and `isReady`. */
   submit(text: string, input: () => string, isReady?: () => boolean): Promise<void>;
 };
@@ -78,6 +80,12 @@ export function startInTerminal(context: Context, command: Command): TerminalPro
     screen: () => rows(emulator.buffer.active.baseY).join("\n"),
     title: () => title,
     pressUntil,
+    async moveUp(steps, selected) {
+      for (let step = 0; step < steps; step++) {
+        const before = await host.until("a selected row", selected);
+        await pressUntil("\x1b[A", "the selection to move", () => (selected() ?? before) !== before);
+      }
+    },
     async submit(text, input, isReady = () => true) {
       const start = text.trim().split("\n")[0]?.slice(0, 20) ?? "";
       const holdsText = () => input().includes(start) || input().includes("[Pasted");

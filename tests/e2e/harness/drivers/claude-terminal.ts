@@ -87,6 +87,20 @@ export async function startTerminalUi(context: Context, command: Command): Promi
       await host.submit("/clear", input);
       await host.until("a new session", () => presence().sessionId !== before && presence().status === "idle");
     },
+    async rewind(prompts) {
+      const shows = (text: string) => () => host.screen().includes(text);
+      await host.pressUntil("\x1b\x1b", "the list of prompts", shows("(current)"));
+      await host.moveUp(prompts, () =>
+        host
+          .screen()
+          .match(/^ *❯ .*$/gm)
+          ?.at(-1),
+      );
+      await host.pressUntil("\r", "the question what to restore", shows("Restore conversation"));
+      await host.pressUntil("\r", "the rewind", () => !shows("Restore conversation")() && input().includes("❯"));
+      // The undone prompt is put back in the box.
+      await host.pressUntil("\x15", "an empty input box", () => /^\s*❯\s*(Try .*)?\s*$/.test(input()));
+    },
     async quit() {
       await host.submit("/exit", input);
       await host.ended();

@@ -3,7 +3,7 @@ import type { Context, Driver } from "../driver.ts";
 import { type Command, startPiped } from "../process.ts";
 import { serveCodexModel } from "./codex-model.ts";
 
-type Ending = { status: string; error?: { message: string } };
+type Ending = { id: string; status: string; error?: { message: string } };
 type HookRun = { eventName: string; status: string; entries: { kind: string; text: string }[] };
 type Hook = { key: string; currentHash: string; trustStatus: string };
 type Packet = {
@@ -59,6 +59,7 @@ export const codexCli: Driver = {
     let thread: { id: string; path?: string } = { id: "" };
     let ending: Ending | undefined;
     let lastId = 0;
+    const turnIds: string[] = [];
     const responses = new Map<number | undefined, Packet>();
 
     const origin = serveCodexModel(context, () => thread.id);
@@ -104,7 +105,8 @@ export const codexCli: Driver = {
     async function turn(method: string, params: object = {}): Promise<void> {
       ending = undefined;
       await call(method, { threadId: thread.id, ...params });
-      const { status, error } = await host.until("the end of the turn", () => ending);
+      const { id, status, error } = await host.until("the end of the turn", () => ending);
+      if (method === "turn/start") turnIds.push(id);
       if (status === "failed" && context.player.state !== "failed") throw new Error(error?.message ?? status);
     }
 
@@ -118,6 +120,10 @@ export const codexCli: Driver = {
     return {
       prompt: (text) => turn("turn/start", { input: [{ type: "text", text }] }),
       compact: () => turn("thread/compact/start"),
+      async rewind(prompts) {
+        const [beforeTurnId] = turnIds.splice(-prompts);
+        ({ thread } = await call<{ thread: typeof thread }>("thread/revert", { threadId: thread.id, beforeTurnId }));
+      },
       quit() {
         host.endInput();
         return host.ended();

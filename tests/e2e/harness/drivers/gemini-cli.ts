@@ -105,6 +105,16 @@ export const geminiCli: Driver = {
         await runCommand("compress");
         await host.until("the end of the compression", () => hasEnded() && isIdle());
       },
+      async rewind(prompts) {
+        const shows = (text: string) => () => host.screen().includes(text);
+        await runCommand("rewind");
+        await host.until("the list of prompts", shows("Stay at current position"));
+        await host.moveUp(prompts, () => host.screen().match(/● .*$/gm)?.at(-1));
+        await host.pressUntil("\r", "the question what to restore", shows("Rewind conversation"));
+        await host.pressUntil("\r", "the rewind", () => !shows("Rewind conversation")() && input() !== "");
+        // The undone prompt is put back in the box.
+        await host.pressUntil("\x15", "an empty input box", isIdle);
+      },
       async quit() {
         await runCommand("quit");
         await host.ended();

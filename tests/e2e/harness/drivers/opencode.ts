@@ -9,7 +9,10 @@ const PROVIDER = "stand-in";
 const TITLE_MODEL = "titles";
 const LIMIT = { context: 200_000, output: 32_000 };
 
-type Message = { info: { error?: { data?: { message?: string } } }; parts: { type: string; text?: string }[] };
+type Message = {
+  info: { id: string; role: string; error?: { data?: { message?: string } } };
+  parts: { type: string; text?: string }[];
+};
 
 function translate(call: ToolCall, cwd: string): NativeCall {
   switch (call.tool) {
@@ -125,6 +128,11 @@ export const opencode: Driver = {
         if (context.player.state !== "failed") throw new Error(JSON.stringify(info.error));
       },
       compact: () => call(`/session/${sessionId}/summarize`, model),
+      async rewind(prompts) {
+        const messages = await call<Message[]>(`/session/${sessionId}/message`);
+        const first = messages.filter(({ info }) => info.role === "user").at(-prompts);
+        await call(`/session/${sessionId}/revert`, { messageID: first?.info.id });
+      },
       async quit() {
         // As leaving the terminal UI does, this waits for the plugins' dispose hooks. A signal alone would skip them.
         await call("/global/dispose", {});
