@@ -48,15 +48,25 @@ const PRINTING: Record<string, RegExp> = {
 const LOOKS_UP =
   /^(?:printenv|jq|yq|grep|rg|(?:terraform|tofu|pulumi) (?:stack )?output|\S+ (?:config )?get|git config)\b/;
 
-function prints({ program, args, redirects }: Invocation, readsEnvironment: boolean): boolean {
+function prints(
+  { program, args, redirects }: Pick<Invocation, "program" | "args" | "redirects">,
+  readsEnvironment: boolean,
+): boolean {
   if (redirects.some((target) => !target.startsWith("/dev/"))) return false;
   const [name, line] = [program.toLowerCase(), args.join(" ")];
   if (Object.hasOwn(PRINTING, name) && PRINTING[name]?.test(line)) return true;
-  if (FILE_READERS.includes(name) && args.some((arg) => arg.length < 300 && SECRET_FILE.test(arg))) return true;
+  const searches = name === "grep" || name === "rg";
+  const operands = args.filter((arg) => !arg.startsWith("-") && arg.length < 300);
+  if (FILE_READERS.includes(name) && operands.slice(searches ? 1 : 0).some((file) => SECRET_FILE.test(file)))
+    return true;
+  // As in `docker exec app printenv KEY` and `ssh host cat .env`.
+  const inner = args.findIndex((arg) => arg === "printenv" || arg === "cat");
+  if (inner !== -1 && ["docker", "podman", "kubectl", "ssh", "heroku"].includes(name))
+    return prints({ program: args[inner] ?? "", args: args.slice(inner + 1), redirects }, readsEnvironment);
   if (["echo", "printf", "write-output", "write-host"].includes(name))
     return line.match(/[$%]\{?(?:env:)?\w+/gi)?.some((variable) => SECRET_NAME.test(variable)) ?? false;
   // A search for the word "token" in the sources prints code.
-  if ((name === "grep" || name === "rg") && !readsEnvironment) return false;
+  if (searches && !readsEnvironment) return false;
   return LOOKS_UP.test(`${name} ${line}`) && SECRET_NAME.test(line);
 }
 
@@ -71,7 +81,9 @@ export function printsSecret(command: string): boolean {
   const readsEnvironment = invocations.some(({ program }) => ["env", "printenv", "set"].includes(program));
   // What a substitution prints goes to the command around it, and not to the screen, unless that command echoes it.
   const isEchoed = /\b(?:echo|printf) [^\n;&|]{0,200}(?:\$\(|`)/.test(line);
-  const isShown = ({ source }: Invocation): boolean => isEchoed || !source.subshell || !/\$\(|`/.test(line);
+  const isHandedOn = /\| ?(?:wc|pbcopy|[^|]{0,200}(?:--password-stdin|--with-token))\b/.test(line);
+  const isShown = ({ source }: Invocation): boolean =>
+    !(source.piped && isHandedOn) && (isEchoed || !source.subshell || !/\$\(|`/.test(line));
   return invocations.some((each) => isShown(each) && prints(each, readsEnvironment));
 }
 
