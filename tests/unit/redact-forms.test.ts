@@ -124,7 +124,7 @@ test.each([
   'docker login -u me -p "$REGISTRY_PASSWORD" && docker run -p 8080:80 app',
   "echo $TOKEN | docker login --password-stdin",
   "mysql -u root -p app_db",
-  "GITHUB_TOKEN: ${{ secrets.GITHUB_TOKEN }}",
+  `GITHUB_TOKEN: \${{ secrets.GITHUB_TOKEN }}`,
   "PASSWORD_FILE=/run/secrets/db token_url: https://example.invalid/token",
   "Authorization: required for this route",
   "npm_config_cache=/tmp/cache sk-learn-pipeline-example",

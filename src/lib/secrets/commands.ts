@@ -55,11 +55,7 @@ export const COMMAND_RULES: SecretRule[] = [
   inCommand(["mongo", "twine "], "mongo(?:sh|dump|restore|export|import)?|twine", flag("-p(?= )")),
   inCommand(["redis-cli", "valkey-cli"], "(?:redis|valkey)-cli", flag("-a|AUTH(?= )")),
   inCommand(["sqlcmd", "zip ", "mosquitto_"], "sqlcmd|(?:un)?zip|mosquitto_[ps]ub", flag("-P")),
-  inCommand(
-    ["ldap", "-generic-password"],
-    String.raw`ldap(?:search|add|modify|delete|whoami)|add-generic-password`,
-    flag("-w"),
-  ),
+  inCommand(["ldap", "-generic-password"], "ldap(?:search|add|modify|delete|whoami)|add-generic-password", flag("-w")),
   inCommand(["secret "], "gh secret set|keyvault secret set", flag("-b|--body(?![\\w-])|--value")),
   inCommand(["securestring"], "put-parameter", flag("--value")),
   inCommand(["securestring"], "ConvertTo-SecureString", "SecureString (?:-String )?"),
