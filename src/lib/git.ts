@@ -1,6 +1,6 @@
 /** Reads git's own files: starting `git` would cost a hook more than all its other work, and would obey the repository's config. */
-import { dirname, join, resolve } from "node:path";
-import { peekText, statOf } from "./files.ts";
+import { basename, dirname, join, resolve } from "node:path";
+import { canonicalPath, peekText, statOf } from "./files.ts";
 import { redact } from "./redact.ts";
 
 const MAX_PACKED_REFS_BYTES = 32 * 1024 * 1024;
@@ -36,6 +36,12 @@ export function gitDirs(root: string): GitDirs | undefined {
   if (!pointer?.startsWith("gitdir:")) return undefined;
   const own = resolve(root, pointer.slice("gitdir:".length).trim());
   return { own, common: resolve(own, peekText(join(own, "commondir"))?.trim() ?? ".") };
+}
+
+/** The top folder of the repository's main worktree, which is `root` itself unless that is a linked one. */
+export function mainWorktree(root: string, dirs = gitDirs(root)): string {
+  if (!dirs || dirs.own === dirs.common) return root;
+  return canonicalPath(basename(dirs.common) === ".git" ? dirname(dirs.common) : dirs.common);
 }
 
 export function gitState(root: string): GitState | undefined {

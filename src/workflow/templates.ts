@@ -96,8 +96,10 @@ export function configTemplate(): string {
 
 export const RULES_TEMPLATE = `# Rules
 
-tidemark repeats each marker in this file to the agent at every prompt, the lowest rank first, within 600 tokens.
-They take the place of its built-in reminders. Add your own in the same form.
+Each list item in this file is a rule for everyone who works in this repository. End one with (paths: \`src/api/**\`) to have
+it told only with those files, or with (pinned) to have it always told.
+
+Each marker below is repeated at every prompt, the lowest rank first, within 600 tokens. Add your own in the same form.
 
 <!-- L2-REINJECT: rank=1, content="Keep to the user's constraints and remembered rules, and review your own work before you hand it over." -->
 <!-- L2-REINJECT: rank=8, content="AE-006: at CRITICAL fill, finish the step and record your state, then carry on. Ask the user first only where the context monitor says so (C3 and C4)." -->

@@ -1,8 +1,7 @@
 /** Which project a folder is. Worktrees and clones of one repository are one project; two that share a name are not. */
 
-import { basename, dirname } from "node:path";
-import { canonicalPath, peekText, statOf } from "../lib/files.ts";
-import { gitConfig, gitDirs } from "../lib/git.ts";
+import { listDir, peekText, statOf } from "../lib/files.ts";
+import { gitConfig, gitDirs, mainWorktree } from "../lib/git.ts";
 import { asArray, asString, type Json, parseObject } from "../lib/json.ts";
 import type { Home } from "./home.ts";
 import type { Workspace } from "./workspace.ts";
@@ -10,13 +9,17 @@ import type { Workspace } from "./workspace.ts";
 type Place = Pick<Workspace, "home" | "root">;
 
 export interface Project {
-  /** What new memories are filed under: the remote, as `example.com/team/api`, else `folder`. */
+  /** What new memories are filed under: the remote, as `example.com/team/api`, else `place`. */
   key: string;
   /** Every identity that the project answers to, `key` first. */
   keys: string[];
   /** The main worktree's root. */
   folder: string;
-  /** Tells this repository from an earlier one in the same folder. */
+  /** The key that comes from the folder: its path, with a suffix where the repository that had it has moved away. */
+  place: string;
+  /** The places that this repository had before its folder was renamed. */
+  formerPlaces: string[];
+  /** Tells this repository from an earlier one in the same folder, and stays when the folder is renamed. */
   repositoryId: string;
 }
 
@@ -45,24 +48,42 @@ function readNote(home: Home, key: string): Json {
   return parseObject(peekText(notePath(home, key)) ?? "{}") ?? {};
 }
 
+function texts(list: unknown): string[] {
+  return asArray(list).flatMap((item) => asString(item) ?? []);
+}
+
 function withFormerNames(home: Home, remote: string | undefined): string[] {
-  return remote ? [remote, ...asArray(readNote(home, remote).formerly).flatMap((name) => asString(name) ?? [])] : [];
+  return remote ? [remote, ...texts(readNote(home, remote).formerly)] : [];
+}
+
+/** Every place at which the repository was seen. Without a time of birth, its id may be that of a deleted one. */
+function placesOf(home: Home, repositoryId: string): string[] {
+  if (repositoryId.endsWith("-0")) return [];
+  return listDir(home.path("projects")).flatMap(({ name }) => {
+    const note = parseObject(peekText(home.path("projects", name)) ?? "{}");
+    return note?.mark === repositoryId ? [...texts([note.key]), ...texts(note.formerPlaces)] : [];
+  });
 }
 
 export function identifyProject({ home, root }: Place): Project {
   const dirs = gitDirs(root);
-  if (!dirs) return { key: root, keys: [root], folder: root, repositoryId: "" };
-  const linked = dirs.own !== dirs.common;
-  const folder = linked ? canonicalPath(basename(dirs.common) === ".git" ? dirname(dirs.common) : dirs.common) : root;
+  if (!dirs) return { key: root, keys: [root], folder: root, place: root, formerPlaces: [], repositoryId: "" };
+  const folder = mainWorktree(root, dirs);
   const stats = statOf(dirs.common);
   const repositoryId = `${stats?.ino}-${Math.floor(stats?.birthtimeMs ?? 0)}`;
   const remote = mainRemote(gitConfig(dirs));
-  const seen = readNote(home, folder);
+  const atFolder = readNote(home, folder);
+  const place = atFolder.moved && atFolder.mark !== repositoryId ? `${folder}#${repositoryId}` : folder;
+  const seen = place === folder ? atFolder : readNote(home, place);
+  const isSettled = seen.mark === repositoryId && !seen.moved;
+  const places = isSettled ? texts(seen.formerPlaces) : placesOf(home, repositoryId);
+  const formerPlaces = [...new Set(places)].filter((each) => each !== place);
   const isSameRepository = seen.mark === undefined || seen.mark === repositoryId;
   const before = isSameRepository && seen.remote !== remote ? asString(seen.remote) : undefined;
   const keys = [...withFormerNames(home, remote), ...withFormerNames(home, before)];
-  if (isSameRepository || remote === undefined || seen.remote === remote) keys.push(folder);
-  return { key: keys[0] ?? folder, keys: [...new Set(keys)], folder, repositoryId };
+  if (isSameRepository || remote === undefined || seen.remote === remote) keys.push(place);
+  const all = [...new Set([...keys, ...formerPlaces])];
+  return { key: keys[0] ?? place, keys: all, folder, place, formerPlaces, repositoryId };
 }
 
 /** Every identity that this project answers to, the current one first. Reads a few small files. */
@@ -70,13 +91,16 @@ export function projectKeys(place: Place): string[] {
   return identifyProject(place).keys;
 }
 
-/** Notes the project's present names, so that it is still known after its remote changes. */
-export function rememberProject(home: Home, { key, keys, folder, repositoryId }: Project): void {
+/** Notes the project's present names, so that it is still known after its remote or its folder changes. */
+export function rememberProject(home: Home, { key, keys, place, formerPlaces, repositoryId: mark }: Project): void {
   // Outside git there is no remote. In a folder taken over from another repository, a note would adopt its memories.
-  if (repositoryId === "" || !keys.includes(folder)) return;
-  const formerly = keys.filter((each) => each !== key && each !== folder);
+  if (mark === "" || !keys.includes(place)) return;
+  const formerly = keys.filter((each) => each !== key && each !== place && !formerPlaces.includes(each));
   if (formerly.length > 0) writeNote(home, key, { formerly });
-  writeNote(home, folder, { mark: repositoryId, remote: key === folder ? undefined : key });
+  const remote = key === place ? undefined : key;
+  writeNote(home, place, { mark, remote, formerPlaces: formerPlaces.length > 0 ? formerPlaces : undefined });
+  for (const former of formerPlaces)
+    if (readNote(home, former).mark === mark) writeNote(home, former, { mark, moved: true });
 }
 
 function writeNote(home: Home, key: string, fields: Json): void {

@@ -11,7 +11,7 @@ import { settingsFiles } from "./paths.ts";
 const MAX_STATE_BYTES = 64 * 1024 * 1024;
 
 /** The variable alone proves nothing: an agent that some plugin started hands it on to all its hooks. */
-function isPluginProcess({ CLAUDE_PLUGIN_ROOT: root }: Env): boolean {
+export function runsAsPlugin({ CLAUDE_PLUGIN_ROOT: root }: Env): boolean {
   const { execPath } = process;
   return Boolean(root) && canonicalPath(join(root ?? "", "bin", basename(execPath))) === canonicalPath(execPath);
 }
@@ -27,7 +27,7 @@ function isOwnHook(handler: Json): boolean {
 }
 
 export function isDuplicate(event: HookEvent, env: Env): boolean {
-  if (!isPluginProcess(env)) return false;
+  if (!runsAsPlugin(env)) return false;
   return settingsFiles(env, event.projectDir ?? event.cwd).some((path) =>
     asArray(asObject(parseObject(peekText(path) ?? "{}")?.hooks)[event.hostEvent ?? ""])
       .map(asObject)
@@ -39,7 +39,7 @@ export function isDuplicate(event: HookEvent, env: Env): boolean {
 
 /** This is the plugin's MCP server, and the host starts the one that `install-hooks` registered too. */
 export function isDuplicateServer(dir: string, env: Env): boolean {
-  if (!isPluginProcess(env)) return false;
+  if (!runsAsPlugin(env)) return false;
   const path = join(env.CLAUDE_CONFIG_DIR || userHome(env), ".claude.json");
   const state = parseObject(peekText(path, MAX_STATE_BYTES) ?? "{}") ?? {};
   const project = asObject(asObject(state.projects)[(env.CLAUDE_PROJECT_DIR || dir).replaceAll("\\", "/")]);
