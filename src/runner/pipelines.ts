@@ -68,7 +68,7 @@ const PIPELINES: { [Hook in HookName]: Pipeline<Hook> } = {
     ],
     decide: [findWorkflow],
     speak: [...START_BLOCKS, when(atStart, async () => configProblems)],
-    tidy: [lazily(async () => (await import("../features/track/upkeep.ts")).expireFiles)],
+    tidy: [lazily(async () => (await import("../features/track/housekeeping.ts")).housekeeping)],
   },
   prompt: {
     observe: [trackPrompt, trackGit, trackFill],

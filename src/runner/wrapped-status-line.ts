@@ -7,6 +7,7 @@ import { writeLog } from "../workspace/log.ts";
 
 /** `--wrap` is for one that we replaced in the same file, `--also` for one that we shadow. */
 const WRAP_FLAGS = ["--wrap", "--also"];
+const POWERSHELL = ["powershell.exe", "-NoProfile", "-NonInteractive", "-Command"];
 const TIMEOUT_MS = 3000;
 
 export function splitWrapped(args: string[]): { wrapped?: string; rest: string[] } {
@@ -19,7 +20,11 @@ export function splitWrapped(args: string[]): { wrapped?: string; rest: string[]
 export function runWrapped(command: string, payload: string, env: Env): string {
   try {
     const options = { stdin: Buffer.from(payload), timeout: TIMEOUT_MS, killSignal: "SIGKILL" } as const;
-    return Bun.spawnSync(["sh", "-c", command], options).stdout.toString().trimEnd();
+    // Windows has a POSIX shell only with Git Bash.
+    const shell = process.platform === "win32" && !Bun.which("sh") ? POWERSHELL : ["sh", "-c"];
+    return Bun.spawnSync([...shell, command], options)
+      .stdout.toString()
+      .trimEnd();
   } catch (error) {
     writeLog(homeFor(env), "statusline", `your own status line failed: ${messageOf(error)}`);
     return "";

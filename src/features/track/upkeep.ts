@@ -3,7 +3,6 @@
 import { recordCompactionEvent } from "../../session/compaction.ts";
 import { repairJournal } from "../../session/repair.ts";
 import { loadSnapshot } from "../../session/snapshot/store.ts";
-import { removeExpired } from "../../workspace/retention.ts";
 import type { Feature } from "../feature.ts";
 
 export const repairState: Feature = { name: "repair", run: (context) => void repairJournal(context) };
@@ -11,11 +10,6 @@ export const repairState: Feature = { name: "repair", run: (context) => void rep
 export const countCompaction: Feature<"session-start"> = {
   name: "track-compaction",
   run: (context) => void (context.event.source === "compact" && recordCompactionEvent(context)),
-};
-
-export const expireFiles: Feature = {
-  name: "retention",
-  run: ({ workspace, deadline }) => void removeExpired(workspace, deadline),
 };
 
 /** Folding at a session's end leaves the next one's start nothing to read. */
