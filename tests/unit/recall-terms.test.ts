@@ -17,7 +17,9 @@ test("any text is a valid query, and finds the passage that it was copied from",
       db.run("INSERT INTO words (rowid, text) VALUES (1, ?)", [
         indexable(passage.toWellFormed().replaceAll("\0", " ")),
       ]);
-      expect(db.query("SELECT rowid FROM words WHERE words MATCH ?").all(query.join(" "))).toHaveLength(1);
+      expect(
+        db.query("SELECT rowid FROM words WHERE words MATCH ?").all(query.map((each) => `(${each})`).join(" AND ")),
+      ).toHaveLength(1);
     }),
     { seed: 6, numRuns: 500 },
   );

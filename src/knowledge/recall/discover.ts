@@ -33,7 +33,9 @@ function journalled(runtime: Runtime, limit: number): Found[] {
 }
 
 function distinct(found: Found[]): Found[] {
-  return [...new Map(found.map((each) => [each.path, each])).values()].sort((a, b) => a.modified - b.modified);
+  const byPath = new Map(found.map((each) => [each.path, each]));
+  for (const { replaces = [] } of found) for (const path of replaces) byPath.delete(path);
+  return [...byPath.values()].sort((a, b) => a.modified - b.modified);
 }
 
 /** Every transcript of every project, oldest first. */

@@ -1,18 +1,9 @@
 import { UserError } from "../../lib/errors.ts";
-import type { Database } from "../../lib/sqlite.ts";
 import type { Runtime } from "../../session/session.ts";
 import { everyTranscript } from "./discover.ts";
 import { forgottenIn, markForgotten } from "./forgotten.ts";
-import { compactWords, removeTranscript, scopeClause, scopeOf, type TranscriptRow, withIndex } from "./store.ts";
-import { register } from "./update.ts";
-
-/** Removed rows would otherwise live on in free pages, the word index and the write-ahead log. */
-function wipeTraces(db: Database): void {
-  compactWords(db);
-  db.run("VACUUM");
-  if (db.get<{ busy: number }>("PRAGMA wal_checkpoint(TRUNCATE)")?.busy)
-    throw new UserError(`${db.path}: another process is reading it, so traces may remain. Run the command again.`);
-}
+import { register } from "./register.ts";
+import { removeTranscript, scopeClause, scopeOf, type TranscriptRow, wipeTraces, withIndex } from "./store.ts";
 
 /** Returns the ids of the sessions that are gone. */
 function forget(runtime: Runtime, choose: (rows: TranscriptRow[]) => TranscriptRow[]): string[] {
@@ -30,7 +21,8 @@ function forget(runtime: Runtime, choose: (rows: TranscriptRow[]) => TranscriptR
       for (const { id } of rows) removeTranscript(db, id);
       db.run("DELETE FROM sweeps");
     });
-    wipeTraces(db);
+    if (!wipeTraces(db))
+      throw new UserError(`${db.path}: another process is reading it, so traces may remain. Run the command again.`);
     return [...new Set(rows.map(({ session }) => session))];
   });
 }

@@ -1,161 +1,102 @@
 /** Brings the index up to date. The work follows the bytes that were added since the last time. */
-import { basename } from "node:path";
-import { messageOf } from "../../lib/errors.ts";
-import { type Database, isBusy, isDamage } from "../../lib/sqlite.ts";
-import { DAY } from "../../lib/text.ts";
-import type { Cursor, Entry } from "../../model/transcript.ts";
+
+import { UserError } from "../../lib/errors.ts";
+import { type Database, isBusy } from "../../lib/sqlite.ts";
+import { follow } from "../../session/follow.ts";
 import type { Runtime } from "../../session/session.ts";
-import { identifyProject } from "../../workspace/project-identity.ts";
-import { findRoot } from "../../workspace/workspace.ts";
+import { identifyProject, rememberProject } from "../../workspace/project-identity.ts";
+import { expiredBefore } from "../../workspace/retention.ts";
 import { activeTranscripts, everyTranscript, type Found, isSweepDue, recordSweep } from "./discover.ts";
-import { forgottenIn } from "./forgotten.ts";
-import { type Carried, passagesOf } from "./passages.ts";
+import { type Passage, passagesOf } from "./passages.ts";
+import { notePeak } from "./peak.ts";
+import { redactAgain, redactingAs, rulesName, settingsFinder } from "./privacy.ts";
+import { refile, register, tolerating } from "./register.ts";
 import {
-  addPassage,
+  addPassages,
   compactWords,
-  isInScope,
+  type Progress,
   removePassages,
   removeTranscript,
   type Scope,
   scopeClause,
   scopeOf,
   type TranscriptRow,
+  wipeTraces,
   withIndex,
 } from "./store.ts";
 
-/** The longest that one process holds the write lock while it reads a transcript. */
-const SLICE_MS = 300;
-const MAX_HEAD_READS = 16;
+/** About how long one process holds the write lock while it reads a transcript. */
+const SLICE_MS = 200;
 const COMPACT_AFTER_TRANSCRIPTS = 50;
 
 export interface UpdateOptions {
-  /** Look at every transcript, however recently that was done. */
-  sweep?: boolean;
   /** Given how many transcripts are to be read. */
   progress?: (total: number) => { advance(amount: number): void; finish(): void };
 }
 
-interface Progress {
-  cursor: Cursor;
-  carried: Carried;
-  /** Of the last entry that had one. */
-  time: number;
-}
-
-type Placed = Pick<TranscriptRow, "root" | "project">;
-
 function oldestKept({ workspace }: Runtime): number {
-  return Date.now() - workspace.config["recall.retention_days"] * DAY;
+  return expiredBefore(workspace, workspace.config["recall.retention_days"]);
 }
 
-/** The session's id and folder, from as little of the transcript as it takes. */
-function readHead({ host, path }: Found): { id?: string; cwd?: string } {
-  const head: { id?: string; cwd?: string } = {};
-  const visit = (entry: Entry): void => {
-    if (entry.kind !== "session") return;
-    head.id ??= entry.id;
-    head.cwd ??= entry.cwd;
-  };
-  let from: (Cursor & { done: boolean }) | undefined;
-  for (let reads = 0; reads < MAX_HEAD_READS && !head.cwd && !from?.done; reads++)
-    from = host.transcript.read(path, visit, { from, deadline: 0 });
-  return head;
+function rowAt(db: Database, path: string): TranscriptRow | undefined {
+  return db.get("SELECT * FROM transcripts WHERE path = ?", path);
 }
 
-function placeFinder({ workspace: { home, env } }: Runtime): (cwd: string | undefined) => Placed {
-  const known = new Map<string, Placed>();
-  return (cwd) => {
-    if (cwd === undefined) return { root: null, project: null };
-    const root = known.get(cwd)?.root ?? findRoot(cwd, env).root;
-    const placed = known.get(cwd) ?? { root, project: identifyProject({ home, root }).key };
-    known.set(cwd, placed);
-    return placed;
-  };
-}
-
-/** Gives each transcript since `oldest` a row, and returns those of this project that have something unread. */
-export function register(runtime: Runtime, db: Database, scope: Scope, found: Found[], oldest: number): Found[] {
-  const isForgotten = forgottenIn(runtime.workspace.home);
-  const placeOf = placeFinder(runtime);
-  const columns = "root, project, modified, extent";
-  const enter = (each: Found): Placed | undefined => {
-    if (isForgotten(each.path)) return undefined;
-    const head = readHead(each);
-    const session = each.session ?? head.id ?? basename(each.path).replace(/\.jsonl?$/, "");
-    if (isForgotten(session)) return undefined;
-    const { root, project } = placeOf(each.root ?? head.cwd);
-    db.run(
-      `INSERT INTO transcripts (host, path, session, cwd, ${columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
-       ON CONFLICT (path) DO UPDATE SET (session, cwd, ${columns}) =
-         (excluded.session, excluded.cwd, excluded.root, excluded.project, excluded.modified, excluded.extent)`,
-      ...[each.host.name, each.path, session, head.cwd ?? root, root, project, each.modified],
-      root === null ? each.end : -1,
-    );
-    return { root, project };
-  };
-  return found.filter((each) => {
-    if (each.modified < oldest) return false;
-    const row = db.get<TranscriptRow>(`SELECT ${columns} FROM transcripts WHERE path = ?`, each.path);
-    const unchanged = row?.extent === each.end && row.modified === each.modified;
-    if (row?.root && (!each.root || isInScope(row, scope))) return !unchanged && isInScope(row, scope);
-    const placed = unchanged && !each.root ? undefined : tolerating(runtime, () => enter(each));
-    return placed !== undefined && isInScope(placed, scope);
-  });
-}
-
-/** One unreadable transcript must not hide the others. */
-function tolerating<T>(runtime: Runtime, work: () => T): T | undefined {
-  try {
-    return work();
-  } catch (error) {
-    if (isBusy(error) || isDamage(error)) throw error;
-    runtime.log(messageOf(error));
-    return undefined;
-  }
-}
-
-/** Returns whether the end was reached. The row is read under the lock, so that two processes never index the same bytes. */
-function indexSlice(db: Database, found: Found): boolean {
-  const row = db.get<TranscriptRow>("SELECT * FROM transcripts WHERE path = ?", found.path);
-  if (!row?.root) return true;
-  let stored = row.progress === null ? undefined : (JSON.parse(row.progress) as Progress);
-  if (stored && stored.cursor.position > (found.host.transcript.stat(found.path)?.end ?? Infinity)) {
-    removePassages(db, row.id);
-    stored = undefined;
-  }
-  const carried = stored?.carried ?? { running: {}, touched: [] };
+/** The row is read under the lock, so that two processes never index the same bytes. */
+function indexSlice(db: Database, found: Found, rules: string): { done: boolean; removed: number } {
+  const { host, path } = found;
+  const row = rowAt(db, path);
+  // The passages of a transcript that is gone are all that is left of it.
+  if (!row?.root || !host.transcript.stat(path)) return { done: true, removed: 0 };
+  const stored = row.progress === null ? undefined : (JSON.parse(row.progress) as Progress);
   const place = { root: row.root, cwd: row.cwd ?? row.root };
-  let time = stored?.time ?? Math.floor(found.modified);
-  const visit = (entry: Entry): void => {
-    time = Date.parse(entry.time ?? "") || time;
-    for (const passage of passagesOf(entry, carried, place)) addPassage(db, row.id, time, passage);
+  const added: (Passage & { time: number })[] = [];
+  let removed = 0;
+  const startOver = (): Omit<Progress, "cursor"> => {
+    removed += removePassages(db, row.id);
+    for (const earlier of host.transcript.replaces?.(path) ?? []) {
+      const replaced = rowAt(db, earlier);
+      if (replaced) removed += removeTranscript(db, replaced.id);
+    }
+    db.run("UPDATE transcripts SET redaction = ? WHERE id = ?", rules, row.id);
+    return { carried: { running: {}, touched: [] }, time: Math.floor(found.modified), peak: {} };
   };
-  const { done, ...cursor } = found.host.transcript.read(found.path, visit, {
+  let state = stored ?? startOver();
+  const { done, cursor } = follow(host, path, {
     from: stored?.cursor,
     deadline: Date.now() + SLICE_MS,
+    restart() {
+      state = startOver();
+    },
+    visit(entry) {
+      state.time = Date.parse(entry.time ?? "") || state.time;
+      notePeak(state.peak, entry);
+      for (const passage of passagesOf(entry, state.carried, place)) added.push({ ...passage, time: state.time });
+    },
   });
+  addPassages(db, row.id, added);
   db.run(
     "UPDATE transcripts SET modified = ?, extent = ?, progress = ? WHERE id = ?",
-    ...[found.modified, done ? found.end : -1, JSON.stringify({ cursor, carried, time }), row.id],
+    ...[found.modified, done ? found.end : -1, JSON.stringify({ ...state, cursor }), row.id],
   );
-  return done;
+  return { done, removed };
 }
 
-/** Drops what is past `recall.retention_days`, in every project. */
-function expire(runtime: Runtime, db: Database): void {
-  const expired = db.all<{ id: number }>("SELECT id FROM transcripts WHERE modified < ?", oldestKept(runtime));
-  if (expired.length === 0) return;
-  db.transaction(() => {
-    if (expired.reduce((sum, { id }) => sum + removeTranscript(db, id), 0) > 0) compactWords(db);
-  });
-}
-
-/** A clone joins the project when it gets its remote, which may be after its first session. */
-function refile(runtime: Runtime, db: Database, scope: Scope): void {
-  for (const row of db.all<Placed>("SELECT DISTINCT root, project FROM transcripts WHERE root = project")) {
-    const { key } = identifyProject({ home: runtime.workspace.home, root: row.root ?? scope.root });
-    if (key !== row.project) db.run("UPDATE transcripts SET project = ? WHERE root = ?", key, row.root);
+/** Returns how many passages no longer held. */
+function indexTranscript(runtime: Runtime, db: Database, found: Found, rules: string): number {
+  let removed = 0;
+  for (;;) {
+    const slice = tolerating(runtime, () => db.transaction(() => indexSlice(db, found, rules)));
+    removed += slice?.removed ?? 0;
+    if (slice?.done !== false) return removed;
   }
+}
+
+/** Drops what is past `recall.retention_days`, in every project. Returns how many passages that was. */
+function expire(db: Database, oldest: number): number {
+  const expired = db.all<{ id: number }>("SELECT id FROM transcripts WHERE modified < ?", oldest);
+  if (expired.length === 0) return 0;
+  return db.transaction(() => expired.reduce((sum, { id }) => sum + removeTranscript(db, id), 0));
 }
 
 /** The project's latest transcripts, those that no hook saw included. It indexes none of their text. */
@@ -168,19 +109,52 @@ export function projectTranscripts(runtime: Runtime, limit: number): TranscriptR
   });
 }
 
-export function updateIndex(runtime: Runtime, db: Database, scope: Scope, options: UpdateOptions = {}): void {
+function updateIndex(runtime: Runtime, db: Database, scope: Scope, options: UpdateOptions): void {
+  const { workspace } = runtime;
   const startedAt = Date.now();
-  const sweeping = options.sweep || isSweepDue(db, scope);
+  const oldest = oldestKept(runtime);
+  const settingsAt = settingsFinder(workspace);
+  const isDue = isSweepDue(db, scope);
+  // Between sweeps, only this folder's settings are looked at.
+  const redacted = redactAgain(workspace, db, isDue ? scope : { root: workspace.root, keys: [] }, settingsAt);
+  const sweeping = isDue || redacted;
   const found = sweeping ? everyTranscript(runtime) : activeTranscripts(runtime, db, scope);
-  if (sweeping) refile(runtime, db, scope);
-  const unread = register(runtime, db, scope, found, oldestKept(runtime));
+  if (sweeping) {
+    rememberProject(workspace.home, identifyProject(workspace));
+    refile(runtime, db, scope);
+  }
+  const unread = register(runtime, db, scope, found, oldest);
   const progress = unread.length > 1 ? options.progress?.(unread.length) : undefined;
+  let removed = 0;
   for (const each of unread) {
-    while (tolerating(runtime, () => db.transaction(() => indexSlice(db, each))) === false);
+    const settings = settingsAt(rowAt(db, each.path)?.root ?? workspace.root);
+    if (settings.config["recall.enabled"])
+      removed += redactingAs(workspace, settings, () => indexTranscript(runtime, db, each, rulesName(settings)));
     progress?.advance(1);
   }
-  if (unread.length >= COMPACT_AFTER_TRANSCRIPTS) compactWords(db);
+  removed += expire(db, oldest);
+  if (redacted) wipeTraces(db);
+  else if (removed > 0 || unread.length >= COMPACT_AFTER_TRANSCRIPTS) compactWords(db);
   progress?.finish();
-  expire(runtime, db);
   if (sweeping) recordSweep(db, scope, found, startedAt);
+}
+
+/** Opens the index, reads what the transcripts in `scope` have gained, and runs `use`. */
+export function withFreshIndex<T>(runtime: Runtime, scope: Scope, options: UpdateOptions, use: (db: Database) => T): T {
+  const { config, unsure } = runtime.workspace;
+  if (!config["recall.enabled"])
+    throw new UserError(
+      unsure
+        ? 'recall is off, and a config file has a fault. "tidemark doctor" names it.'
+        : 'recall is turned off. "tidemark config set recall.enabled true" turns it on.',
+    );
+  return withIndex(runtime, (db) => {
+    try {
+      updateIndex(runtime, db, scope, options);
+    } catch (error) {
+      if (!isBusy(error)) throw error;
+      runtime.log("another process is writing the recall index, so the latest messages may be missing.");
+    }
+    return use(db);
+  });
 }
