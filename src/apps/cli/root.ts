@@ -19,6 +19,7 @@ export const ROOT: Group = {
     workflow: async () => (await import("./commands/workflow.ts")).workflow,
     init: async () => (await import("./commands/init.ts")).init,
     recall: async () => (await import("./commands/recall.ts")).recall,
+    sessions: async () => (await import("./commands/sessions.ts")).sessions,
     explain: async () => (await import("./commands/explain.ts")).explain,
     doctor: async () => (await import("./commands/doctor.ts")).doctor,
     calibrate: async () => (await import("./commands/calibrate.ts")).calibrate,
