@@ -19,6 +19,8 @@ export interface Ending {
 const ANSWERS_WITH_ONE = "grep egrep rg diff cmp test [ [[ pgrep pkill lsof ps which";
 /** Their own failure is too rare to doubt the command beside them for. */
 const RARELY_FAILS = "cd pushd popd set export source . echo printf true sleep tail head tee";
+/** Judging one check takes a pass over the whole line. */
+const MAX_CHECKS_JUDGED = 16;
 const SILENT_WHEN_WELL = /^(?:tsc|go build|go vet|eslint)$/;
 
 /** The programs that a command's output is piped through. */
@@ -90,6 +92,7 @@ export function resultOfLine(call: Call, ending: Ending): Result {
   // Other programs may print "error" as mere data, as a log viewer does.
   const outputTells = exitCode !== 0 || checks.some((command) => !isProven(command));
   if (outputTells && verdictIn(ending.output) === "failed") return "failed";
+  if (checks.length > MAX_CHECKS_JUDGED) return "unknown";
   const results = checks.map((command) => resultOf(call, command, ending));
   if (results.includes("failed")) return "failed";
   return results.length > 0 && !results.includes("unknown") ? "passed" : "unknown";

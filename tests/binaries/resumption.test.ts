@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { existsSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { claudeSession } from "../support/claude.ts";
 import { block, filesUnder, sandbox, tokens } from "../support/sandbox.ts";
@@ -60,6 +60,16 @@ describe("checkpoints", () => {
     expect(box.git("status", "--porcelain")).toBe("");
     expect(box.cli(["checkpoint", "show"]).stdout).toContain("expected 302, got 200");
     expect(box.cli(["checkpoint", "create", "--json"]).json.id).toBe("cx-002");
+  });
+
+  test("one of 0.1.0, which has no working set, is shown with its edited files", () => {
+    using box = sandbox();
+    atWork(box).fire("pre-compact");
+    const path = join(box.cwd, ".tidemark/checkpoints/cx-001-checkpoint.json");
+    const { snapshot, ...rest } = JSON.parse(box.read(path));
+    const { working_files, checks, goal_answered, todos_predate_goal, ...old } = snapshot;
+    writeFileSync(path, JSON.stringify({ ...rest, snapshot: old }));
+    expect(box.cli(["checkpoint", "show"]).stdout).toMatch(/Still failing:[\s\S]*Files edited: src\/login.ts/);
   });
 
   test("with no transcript it is partial, not missing", () => {

@@ -1,13 +1,14 @@
 import { stateSections } from "../../features/continuity/briefing/state.ts";
 import { renderBlock } from "../../model/blocks/render.ts";
-import type { Snapshot } from "../../session/snapshot/snapshot.ts";
-/** The resumption's own layout, with no budget and no tags. */
+import { type Snapshot, upgraded } from "../../session/snapshot/snapshot.ts";
+
+/** The resumption's own layout, with no budget and no tags. A checkpoint may hold a snapshot of an earlier release. */
 export function snapshotLines(state: Snapshot, root: string): string[] {
   const block = {
     tag: "snapshot",
     budget: Infinity,
     reason: "asked for",
-    sections: stateSections(state, root, "whole"),
+    sections: stateSections(upgraded(state), root, "whole"),
   };
   return (
     renderBlock(block, { markup: "square" })?.text.split("\n").slice(1, -1) ?? [

@@ -1,4 +1,5 @@
 import {
+  completed,
   flag,
   type Infer,
   listOf,
@@ -117,6 +118,11 @@ export const SNAPSHOT = record({
   partial: flag,
 });
 export type Snapshot = Infer<typeof SNAPSHOT>;
+
+/** A snapshot that an earlier release stored, with the fields that it lacks. */
+export function upgraded(stored: Partial<Snapshot>): Snapshot {
+  return completed(SNAPSHOT, { goal_answered: stored.turn_open === false, ...stored });
+}
 
 /** The one in progress first. */
 export function openTodos({ todos }: Snapshot): Todo[] {

@@ -17,7 +17,7 @@ import {
   text,
 } from "../../lib/shape.ts";
 import type { Inheritance } from "./inherit.ts";
-import { SNAPSHOT, TODO } from "./snapshot.ts";
+import { SNAPSHOT, TODO, upgraded } from "./snapshot.ts";
 
 export const FOLD_VERSION = 2;
 const MAX_FOLD_BYTES = 8 * 1024 * 1024;
@@ -77,7 +77,7 @@ export function readStoredFold(path: string): StoredFold | undefined {
   if (!isObject(fold.snapshot)) return undefined;
   // A fold of 0.1.0 cannot be carried on. Tied to no transcript, it is shown only if its own is gone.
   const upgrade = stored?.version === 1 && { version: FOLD_VERSION, transcript: "" };
-  const snapshot = completed(SNAPSHOT, { goal_answered: fold.snapshot.turn_open === false, ...fold.snapshot });
+  const snapshot = upgraded(fold.snapshot);
   const whole = { ...stored, ...upgrade, fold: completed(FOLD, { ...fold, snapshot }) };
   return STORED_FOLD.is(whole) ? whole : undefined;
 }
