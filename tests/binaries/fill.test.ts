@@ -55,6 +55,12 @@ describe("the working window", () => {
       { modelSettings: { [OPUS]: { autoCompactWindow: 600_000 } } },
       { window: 600_000 },
     ],
+    ["a window with a unit", OPUS, 100_000, { CLAUDE_CODE_AUTO_COMPACT_WINDOW: "200k" }, {}, { compacts_at: 167_000 }],
+    ["shorter replies", OPUS, 100_000, {}, { env: { CLAUDE_CODE_MAX_OUTPUT_TOKENS: 8000 } }, { compacts_at: 379_000 }],
+    ["an older model", "claude-opus-4-5-20251101", 100_000, {}, {}, { window: 200_000, compacts_at: 200_000 }],
+    ["a cloud's name", "us.anthropic.claude-sonnet-4-6-v1:0", 100_000, {}, {}, { compacts_at: 167_000 }],
+    ["a gateway's spelling", "anthropic/claude-opus-4.7", 100_000, {}, {}, { window: 400_000 }],
+    ["all compaction off", OPUS, 375_000, { DISABLE_COMPACT: "1" }, {}, { window: 1_000_000, compacts_at: null }],
     ["compaction off", OPUS, 100_000, {}, { autoCompactEnabled: false }, { window: 1_000_000, compacts_at: null }],
     [
       "[1m] chosen in the settings",
@@ -70,6 +76,29 @@ describe("the working window", () => {
     const session = claudeSession(box, "s1", { model });
     session.say("Done.", used);
     expect(statusOf(box, session)).toMatchObject({ tokens: used, ...expected });
+  });
+
+  test("compaction can be off in the host's state file", () => {
+    using box = sandbox({ git: false });
+    box.write(
+      join(box.home, ".claude.json"),
+      JSON.stringify({ history: "x".repeat(99_000), autoCompactEnabled: false }),
+    );
+    const session = claudeSession(box, "s1", { model: OPUS });
+    session.say("Done.", 375_000);
+    expect(statusOf(box, session)).toMatchObject({ window: 1_000_000, compacts_at: null });
+  });
+
+  test.each([
+    ["team-gateway/coder", "150k of 200k"],
+    ["eu.anthropic.claude-sonnet-4-6-v1:0", "150k of 200k"],
+    [OPUS, "150k of 400k"],
+  ])("after a report of Sonnet 4.6, a reply from %s is at %s", (model, expected) => {
+    using box = sandbox();
+    const session = claudeSession(box, "s1", { model });
+    session.workAt(30_000, { model: "claude-sonnet-4-6", context_window: { context_window_size: 200_000 } });
+    session.say("Done.", 150_000);
+    expect(monitor(session.submit("Next"))).toContain(expected);
   });
 
   test("a size that a tool event reported holds for later prompts", () => {
@@ -98,6 +127,31 @@ describe("the reading", () => {
     session.record({ type: "assistant", message: reply("<synthetic>", 0) });
     session.prompt(`An image: ${"x".repeat(1_100_000)}`);
     expect(statusOf(box, session)).toMatchObject({ tokens: 40_000, compactions: 0, model: "claude-sonnet-4-6" });
+  });
+
+  const replyWith = (usage) => ({ type: "assistant", message: { role: "assistant", model: "m", content: [], usage } });
+
+  test("leaves out an advisor's request", () => {
+    using box = sandbox({ git: false });
+    const session = claudeSession(box);
+    const request = (type, input_tokens) => ({ type, input_tokens });
+    const iterations = [request("message", 80_000), request("advisor_message", 81_000), request("message", 82_000)];
+    session.record(replyWith({ input_tokens: 162_000, iterations }));
+    expect(statusOf(box, session).tokens).toBe(82_000);
+  });
+
+  test("is unknown while replies carry no usage", () => {
+    using box = sandbox({ git: false });
+    const session = claudeSession(box);
+    const both = () => [
+      statusOf(box, session).tokens,
+      box.cli(["snapshot", "--transcript", session.transcript, "--json"]).json.context_tokens,
+    ];
+    session.say("Done.", 60_000);
+    for (let reply = 0; reply < 12; reply++) session.record(replyWith({ input_tokens: 0, output_tokens: 0 }));
+    expect(both()).toEqual([null, null]);
+    session.say("Done.", 90_000);
+    expect(both()).toEqual([90_000, 90_000]);
   });
 
   test.each([

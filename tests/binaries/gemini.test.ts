@@ -85,7 +85,7 @@ test("the installed hooks run, and fall silent once the binaries are gone", () =
   expect(box.cli(["test-hooks", "--json"]).json.filter(({ ok }) => !ok)).toEqual([]);
   rmSync(box.state, { recursive: true });
   const runs = geminiCliInstaller.wired(placeOf(box)).map(({ argv }) => box.run(argv));
-  expect(runs.map(({ status, stdout, stderr }) => [status, stdout + stderr])).toEqual(Array(6).fill([0, ""]));
+  expect(runs.map(({ status, stdout, stderr }) => [status, stdout + stderr])).toEqual(Array(7).fill([0, ""]));
 });
 
 test("distrust and switches that are off are named", () => {

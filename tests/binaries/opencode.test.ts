@@ -42,7 +42,7 @@ describe("OpenCode's installer", () => {
     mkdirSync(join(box.cwd, CONFIG), { recursive: true });
     for (const scope of ["user", "project"]) wire(box, "install-hooks", "--scope", scope);
     expect(box.cli(["install-hooks", "--cli", "opencode", "--json"]).json.agents[0].changes).toEqual([]);
-    expect(box.cli(["test-hooks", "--json"]).json.map(({ ok }) => ok)).toEqual(Array(12).fill(true));
+    expect(box.cli(["test-hooks", "--json"]).json.map(({ ok }) => ok)).toEqual(Array(14).fill(true));
 
     wire(box, "uninstall-hooks");
     // The project's plugin makes the host wait for this folder too.

@@ -8,6 +8,7 @@ import { withFile } from "../../lib/files.ts";
 import type { Host } from "../../model/host.ts";
 import { recentSessions } from "../../session/recent.ts";
 import { openSession, type Runtime, type Session } from "../../session/session.ts";
+import { unhookedSessions } from "../../session/unhooked.ts";
 import { processEnv } from "../../workspace/home.ts";
 import { openWorkspace } from "../../workspace/workspace.ts";
 import { hostFlag } from "./command.ts";
@@ -64,8 +65,9 @@ export function chooseSession(runtime: Runtime, choice: SessionChoice): Session 
     exact ??
     recentSessions(runtime, id ? SEARCHED_SESSIONS : 20).find((each) => isHost(each) && each.id.startsWith(id ?? ""));
   if (found) return found;
+  const hosts = HOSTS.filter(({ name }) => name === (choice.host ?? name));
+  const [unhooked] = unhookedSessions({ ...runtime, hosts }, { id });
+  if (unhooked) return unhooked;
   if (id) throw new UserError(`no session "${id}" is known. Leave out --session for this folder's latest.`);
-  throw new UserError(
-    `no session has run in ${runtime.workspace.root} since the hooks were installed. Start one, or pass --transcript FILE.`,
-  );
+  throw new UserError(`no session has run in ${runtime.workspace.root}. Start one, or pass --transcript FILE.`);
 }

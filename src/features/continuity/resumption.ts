@@ -2,6 +2,7 @@ import type { Block } from "../../model/blocks/block.ts";
 import { findEarlierWork, type PastSession } from "../../session/earlier.ts";
 import { takeHandoff } from "../../session/handoff.ts";
 import { criticalityOf } from "../../session/level.ts";
+import { isScripted } from "../../session/scripted.ts";
 import type { Session } from "../../session/session.ts";
 import type { Snapshot } from "../../session/snapshot/snapshot.ts";
 import { loadSnapshot, offerInheritance } from "../../session/snapshot/store.ts";
@@ -104,6 +105,11 @@ async function inNewSession(context: HookContext): Promise<Outcome | undefined> 
   const { last } = earlier;
   const checkpoint = last?.session.journal.state.checkpoint;
   const undelivered = config["resumption.enabled"] && checkpoint && !checkpoint.delivered;
+  if (last && undelivered && isScripted(context)) {
+    // It is told too, but the checkpoint still waits for the user's own next session.
+    markBriefed(context, last.snapshot);
+    return { block: { ...(await handoverBlock(last)), delivered: undefined } };
+  }
   // The claim is in the old session's journal, so that two new sessions cannot both take it over.
   if (last && undelivered && last.session.journal.claim(`handover-${checkpoint.id}`, "session", true)) {
     markBriefed(context, last.snapshot);

@@ -56,7 +56,9 @@ export const trackEnd = tracking<"session-end">((context) => {
 
 function recordReported({ journal, event }: HookContext, latest: Reported): void {
   const known = journal.state.reported;
-  const kept = latest.model === undefined || known.model === undefined || latest.model === known.model ? known : {};
+  // A size, and what follows from it, holds for one model only.
+  const isOtherModel = latest.model !== undefined && known.model !== undefined && latest.model !== known.model;
+  const kept = isOtherModel && known.size !== undefined ? {} : known;
   const reported: Reported = {
     model: latest.model ?? kept.model,
     size: latest.size ?? kept.size,

@@ -5,13 +5,14 @@ import type { Host } from "../../model/host.ts";
 import type { ToolOutcome } from "../../model/tool.ts";
 import { commonAnswer, commonEvent, commonReaders, type FieldReaders, toolIn } from "../shared/payload.ts";
 import { withoutWrappers } from "../shared/wrappers.ts";
+import { hasSwitched } from "./models.ts";
 import { enteredWorktree, instructionFiles } from "./paths.ts";
 import { isDuplicate } from "./plugin.ts";
 import { contextTokens } from "./records.ts";
 import { toolCall } from "./tools.ts";
 import { isScriptEntry, transcript } from "./transcript.ts";
 import { isHostText } from "./user-text.ts";
-import { hasSwitched, impliedWindow, workingWindow } from "./window.ts";
+import { impliedWindow, workingWindow } from "./window.ts";
 
 export const EVENTS: HostEvents = {
   ...COMMON_EVENTS,

@@ -8,6 +8,16 @@ export function configDir(env: Env): string {
   return env.CLAUDE_CONFIG_DIR || join(userHome(env), ".claude");
 }
 
+export function stateFile(env: Env): string {
+  return join(env.CLAUDE_CONFIG_DIR || userHome(env), ".claude.json");
+}
+
+/** An administrator's, which outrank all others. */
+export function managedSettings(): string {
+  if (process.platform === "win32") return "C:\\Program Files\\ClaudeCode\\managed-settings.json";
+  return `${process.platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code"}/managed-settings.json`;
+}
+
 export function instructionFiles(root: string, env: Env): string[] {
   const own = ["CLAUDE.md", join(".claude", "CLAUDE.md"), "CLAUDE.local.md"];
   return [...own.map((name) => join(root, name)), join(configDir(env), "CLAUDE.md")];

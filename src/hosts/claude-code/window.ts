@@ -1,65 +1,27 @@
-import { peekText } from "../../lib/files.ts";
-import { asCount, asObject, asString, type Json, parseObject } from "../../lib/json.ts";
+import { type OpenFile, peekText, withFile } from "../../lib/files.ts";
+import { asObject, asString, type Json, parseObject } from "../../lib/json.ts";
+import type { Env } from "../../model/event.ts";
 import type { WindowFacts, WorkingWindow } from "../../model/host.ts";
 import { parseBoolean } from "../../workspace/config/values.ts";
-import { settingsFiles } from "./paths.ts";
+import { scalarText } from "../shared/payload.ts";
+import { LARGE, modelFacts, modelInUse, SMALL } from "./models.ts";
+import { managedSettings, settingsFiles, stateFile } from "./paths.ts";
 
-const SMALL = 200_000;
-const LARGE = 1_000_000;
 const DEFAULT_AUTO_COMPACT_WINDOW = 400_000;
 const MIN_AUTO_COMPACT_WINDOW = 100_000;
-/** The host compacts this far below its window. */
-const HEADROOM = 33_000;
-const PERCENT_OVERRIDE_HEADROOM = 20_000;
-
-interface ModelFacts {
-  size: number;
-  /** The host compacts it at 400k unless told otherwise. */
-  capped?: boolean;
-  /** The host compacts it only once the API says that the prompt is too long. */
-  reactive?: boolean;
-}
-
-const ALIASES = ["default", "opus", "sonnet", "haiku", "fable", "opusplan"];
-const LARGE_MODELS = ["opus-4-7", "opus-4-8", "opus-5", "sonnet-5", "haiku-5", "fable"];
-const SMALL_MODELS = ["opus-4", "sonnet-4", "haiku-4", "claude-3"];
-const REACTIVE_MODELS = ["sonnet-4-5", "haiku-4-5"];
-
-/** `us.anthropic.claude-opus-4-5-20251101-v1:0`, `claude-opus-4-5@20251101` and `anthropic/claude-opus-4.5` are all `opus-4-5`. */
-function plainName(model: string): string | undefined {
-  return /(?:opus|sonnet|haiku|fable)(?:-\d{1,2}(?!\d)){1,2}|claude-3/.exec(
-    model.toLowerCase().replaceAll(".", "-"),
-  )?.[0];
-}
-
-/** A name that is no known model's is a provider's own for the reported one. Only a transcript may leave out `[1m]`. */
-export function hasSwitched(reported: string, replied: string): boolean {
-  if (replied.endsWith("[1m]") && !reported.endsWith("[1m]")) return true;
-  const [before, now] = [plainName(reported), plainName(replied)];
-  return before !== undefined && now !== undefined && before !== now;
-}
-
-function modelFacts(model: string): ModelFacts | undefined {
-  const isOneOf = (names: string[]): boolean => names.some((name) => plainName(model)?.startsWith(name));
-  if (ALIASES.includes(model.replace("[1m]", "")) || isOneOf(LARGE_MODELS)) return { size: LARGE, capped: true };
-  if (model.endsWith("[1m]")) return { size: LARGE, reactive: true };
-  return isOneOf(SMALL_MODELS) ? { size: SMALL, reactive: isOneOf(REACTIVE_MODELS) } : undefined;
-}
-
-/** Older transcripts leave out the `[1m]` that the user chose, by a full name or by an alias such as `opus[1m]`. */
-function modelInUse(seen: string | undefined, chosen: string | undefined): string | undefined {
-  if (seen === undefined || seen.endsWith("[1m]") || !chosen?.endsWith("[1m]")) return seen ?? chosen;
-  const name = chosen.slice(0, -"[1m]".length);
-  if (seen.startsWith(name)) return chosen;
-  return seen.includes(`-${name}-`) ? `${seen}[1m]` : seen;
-}
+/** The host compacts below its window by the room for one reply, and by a margin. */
+const MAX_REPLY = 20_000;
+const MARGIN = 13_000;
+/** Enough for the settings at either end of `.claude.json`, whose middle can hold megabytes of history. */
+const STATE_FILE_EDGE = 32 * 1024;
 
 /** Settings with none of these say nothing about the window, and are not worth parsing. */
-const WINDOW_WORDS = ["autoCompact", "[1m]", '"model"', "_COMPACT", "COMPACT_", "_CONTEXT", "_MODEL"];
+const WINDOW_WORDS = ["autoCompact", "[1m]", '"model"', "_COMPACT", "COMPACT_", "_CONTEXT", "_MODEL", "_OUTPUT"];
 
 function readSettings({ env, root }: WindowFacts): Json {
   const merged: Json = {};
-  for (const path of settingsFiles(env, root)) {
+  // In a worktree that it has entered, the host keeps the settings of the folder that it started in.
+  for (const path of [...settingsFiles(env, env.CLAUDE_PROJECT_DIR || root), managedSettings()]) {
     const text = peekText(path);
     const settings =
       text !== undefined && WINDOW_WORDS.some((word) => text.includes(word)) ? parseObject(text) : undefined;
@@ -68,43 +30,68 @@ function readSettings({ env, root }: WindowFacts): Json {
   return merged;
 }
 
+/** Older versions of `/config` put the switch in the host's own state file, where it still counts. */
+function isOffInStateFile(env: Env): boolean {
+  const saysOff = (part: Buffer): boolean =>
+    part.includes("autoCompactEnabled") && /"autoCompactEnabled"\s*:\s*false/.test(part.toString("latin1"));
+  const search = ({ size, read }: OpenFile): boolean =>
+    saysOff(read(0, Math.min(size, STATE_FILE_EDGE))) ||
+    (size > STATE_FILE_EDGE && saysOff(read(size - STATE_FILE_EDGE, size)));
+  try {
+    return withFile(stateFile(env), search) ?? false;
+  } catch {
+    return false;
+  }
+}
+
+/** The host takes `200000`, `200,000`, `200k` and `0.2m` alike. */
+function tokenCount(value: unknown): number | undefined {
+  const [, digits, unit] = /^\s*([\d.]+)\s*([km])?\s*$/i.exec(scalarText(value).replace(/[,_]/g, "")) ?? [];
+  return Math.round(Number(digits) * (unit ? (unit.toLowerCase() === "k" ? 1e3 : 1e6) : 1)) || undefined;
+}
+
 export function workingWindow(facts: WindowFacts): WorkingWindow {
   const settings = readSettings(facts);
-  const variable = (name: string): string | undefined => facts.env[name] ?? asString(asObject(settings.env)[name]);
-  const automatic = settings.autoCompactEnabled !== false && !parseBoolean(variable("DISABLE_AUTO_COMPACT"));
+  const variable = (name: string): string | undefined =>
+    facts.env[name] ?? asString(scalarText(asObject(settings.env)[name]));
+  const isEnabled = (settings.autoCompactEnabled ?? !isOffInStateFile(facts.env)) !== false;
+  const automatic =
+    isEnabled && !["DISABLE_AUTO_COMPACT", "DISABLE_COMPACT"].some((name) => parseBoolean(variable(name)));
+  const reply = Math.min(tokenCount(variable("CLAUDE_CODE_MAX_OUTPUT_TOKENS")) ?? MAX_REPLY, MAX_REPLY);
+  const headroom = reply + MARGIN;
   if (facts.configured) {
-    const compactsAt = facts.configured - Math.min(HEADROOM, Math.round((facts.configured * HEADROOM) / SMALL));
+    const compactsAt = facts.configured - Math.min(headroom, Math.round((facts.configured * headroom) / SMALL));
     return { window: facts.configured, compactsAt: automatic ? compactsAt : null, source: "config" };
   }
 
   const model = modelInUse(facts.model, variable("ANTHROPIC_MODEL") ?? asString(settings.model));
   const known = modelFacts(model ?? "default");
-  const listed = known?.size ?? (Number(variable("CLAUDE_CODE_MAX_CONTEXT_TOKENS")) || LARGE);
+  const listed = known?.size ?? (tokenCount(variable("CLAUDE_CODE_MAX_CONTEXT_TOKENS")) || LARGE);
   const inferred = known && parseBoolean(variable("CLAUDE_CODE_DISABLE_1M_CONTEXT")) ? SMALL : listed;
   const size = facts.size ?? (facts.peak <= inferred ? inferred : Math.ceil(facts.peak / LARGE) * LARGE);
   const disproved = size !== (facts.size ?? inferred);
   const source = facts.size ? "host" : known && model && !disproved ? "model" : "assumed";
 
   const set =
-    Number(variable("CLAUDE_CODE_AUTO_COMPACT_WINDOW")) ||
-    asCount(asObject(asObject(settings.modelSettings)[model ?? ""]).autoCompactWindow) ||
-    asCount(settings.autoCompactWindow) ||
+    tokenCount(variable("CLAUDE_CODE_AUTO_COMPACT_WINDOW")) ||
+    tokenCount(asObject(asObject(settings.modelSettings)[model ?? ""]).autoCompactWindow) ||
+    tokenCount(settings.autoCompactWindow) ||
     facts.window;
   const window = set ? Math.min(Math.max(set, MIN_AUTO_COMPACT_WINDOW), size) : size;
   if (!automatic) return { window: size, compactsAt: null, source };
   const percent = Number(variable("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE"));
   if (percent > 0 && percent <= 100) {
-    const compactsAt = Math.floor((percent / 100) * (window - PERCENT_OVERRIDE_HEADROOM));
-    return { window, compactsAt: Math.min(compactsAt, window - HEADROOM), source };
+    const compactsAt = Math.floor((percent / 100) * (window - reply));
+    return { window, compactsAt: Math.min(compactsAt, window - headroom), source };
   }
   if (set || !known?.capped || size <= DEFAULT_AUTO_COMPACT_WINDOW) {
-    return { window, compactsAt: known?.reactive && !set ? window : Math.max(window - HEADROOM, window / 2), source };
+    return { window, compactsAt: known?.reactive && !set ? window : Math.max(window - headroom, window / 2), source };
   }
 
   // The host can widen its default window. One reply above it may just be about to compact; two in a row prove it wider.
   const highest = facts.size ? Math.min(facts.previous ?? 0, facts.peak) : facts.peak;
-  if (highest > DEFAULT_AUTO_COMPACT_WINDOW) return { window: size, compactsAt: size - HEADROOM, source: "assumed" };
-  return { window: DEFAULT_AUTO_COMPACT_WINDOW, compactsAt: DEFAULT_AUTO_COMPACT_WINDOW - HEADROOM, source };
+  if (highest > DEFAULT_AUTO_COMPACT_WINDOW) return { window: size, compactsAt: size - headroom, source: "assumed" };
+  return { window: DEFAULT_AUTO_COMPACT_WINDOW, compactsAt: DEFAULT_AUTO_COMPACT_WINDOW - headroom, source };
 }
 
 /** Below this, a whole percentage is too coarse to divide by. */

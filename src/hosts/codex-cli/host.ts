@@ -1,5 +1,5 @@
 import { asString, type Json } from "../../lib/json.ts";
-import type { HookEvent, Reply } from "../../model/event.ts";
+import type { Env, HookEvent, Reply } from "../../model/event.ts";
 import { COMMON_EVENTS, type HookName } from "../../model/hooks.ts";
 import type { Host } from "../../model/host.ts";
 import { commonAnswer, commonEvent, commonReaders, type FieldReaders, toolIn } from "../shared/payload.ts";
@@ -7,7 +7,7 @@ import { typedText } from "./messages.ts";
 import { instructionFiles } from "./paths.ts";
 import { toolCall } from "./tools.ts";
 import { transcript } from "./transcript.ts";
-import { workingWindow } from "./window.ts";
+import { profileLimit, workingWindow } from "./window.ts";
 
 const COMMON = commonReaders(
   (payload) => toolIn(payload, (name, input) => toolCall(name, input, asString(payload.workspace_cwd))),
@@ -24,10 +24,11 @@ const READERS: FieldReaders = {
   },
 };
 
-function decode(hook: HookName, payload: Json): HookEvent | undefined {
+function decode(hook: HookName, payload: Json, env: Env): HookEvent | undefined {
   const model = asString(payload.model);
   const event = commonEvent(hook, payload, COMMON_EVENTS, READERS);
-  return event && { ...event, reported: model && !event.subagent ? { model } : undefined };
+  if (!event || !model || event.subagent) return event;
+  return { ...event, reported: { model, compactsAt: hook === "session-start" ? profileLimit(env) : undefined } };
 }
 
 /** One key that the event's schema lacks voids the whole output, a refusal included. */

@@ -74,8 +74,9 @@ function catchUp(session: Session): { snapshot: Snapshot; timeline: Timeline } {
     Object.assign(timeline, { rewound: true, turns: [] });
   };
   try {
-    // A session with no id is being read for a person, who can wait.
-    const deadline = path ? Math.min(session.deadline, Date.now() + TIME_BOX_MS) : session.deadline;
+    // With no deadline it is being read for a person, who can wait.
+    const isTimed = path !== undefined && session.deadline !== Infinity;
+    const deadline = isTimed ? Math.min(session.deadline, Date.now() + TIME_BOX_MS) : session.deadline;
     const { done, cursor } = follow(host, transcript, { from, deadline, visit, restart });
     timeline.rewound ||= passedRewind(cursor);
     if (path) save(session, path, { version: FOLD_VERSION, transcript, cursor, fold, timeline });

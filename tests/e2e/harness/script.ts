@@ -50,7 +50,7 @@ export type Options = {
   pluginDir?: string;
   /** Claude Code: run the interactive terminal UI instead of print mode. */
   terminal?: boolean;
-  /** Claude Code: print mode passes for a script's `claude -p`, not for an editor with a person at it. */
+  /** Run as a script does: `claude -p`, `codex exec`, `gemini -p`, `opencode run`. One prompt, and no session id. */
   scripted?: boolean;
   /** Claude Code: false says no when the host asks whether an MCP tool may run. */
   allowMcp?: boolean;

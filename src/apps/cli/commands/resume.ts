@@ -3,12 +3,32 @@ import { handoverBlock } from "../../../features/continuity/resumption.ts";
 import { installerFor } from "../../../hosts/installers.ts";
 import { messageOf, UserError } from "../../../lib/errors.ts";
 import { renderBlock } from "../../../model/blocks/render.ts";
-import { describePast, findEarlierWork } from "../../../session/earlier.ts";
+import {
+  describePast,
+  type EarlierWork,
+  findEarlierWork,
+  isPassing,
+  latestWork,
+  type PastSession,
+} from "../../../session/earlier.ts";
 import { announceHandoff } from "../../../session/handoff.ts";
+import type { Runtime } from "../../../session/session.ts";
+import { unhookedSessions } from "../../../session/unhooked.ts";
 import { action, hostFlag, JSON_FLAG } from "../command.ts";
 import { report } from "../output.ts";
 import { startWords } from "../programs.ts";
 import { chooseSession, openRuntime, SESSION_FLAGS } from "../runtime.ts";
+
+const latestOf = ({ busy, last }: EarlierWork): PastSession | undefined => busy[0] ?? last;
+
+/** The latest work may be in an agent that has no hooks, or from before they were installed. */
+function latestOfAll(runtime: Runtime): PastSession | undefined {
+  const hooked = latestOf(findEarlierWork(runtime));
+  const isReal = hooked !== undefined && !isPassing(hooked);
+  const since = isReal ? Date.now() - hooked.age : 0;
+  const unhooked = latestOf(latestWork(runtime, unhookedSessions(runtime, { since })));
+  return unhooked && !isPassing(unhooked) ? unhooked : (hooked ?? unhooked);
+}
 
 export const resume = action({
   description: "Print the last session's briefing for pasting anywhere, or start an agent with it",
@@ -16,9 +36,8 @@ export const resume = action({
   examples: ["tidemark resume", "tidemark resume --cli codex-cli"],
   async run(args) {
     const runtime = openRuntime();
-    const { busy, last } =
-      args.session || args.transcript || args.host ? { busy: [], last: undefined } : findEarlierWork(runtime);
-    const past = busy[0] ?? last ?? describePast(chooseSession(runtime, args));
+    const isChosen = args.session || args.transcript || args.host;
+    const past = (isChosen ? undefined : latestOfAll(runtime)) ?? describePast(chooseSession(runtime, args));
     const briefing = renderBlock(await handoverBlock(past))?.text ?? "";
     if (!args.cli)
       return report(args.json, { session: past.session.id, host: past.session.host.name, briefing }, () => [briefing]);

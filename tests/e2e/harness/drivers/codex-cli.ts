@@ -1,9 +1,10 @@
 // Drives `codex app-server`, the server that the terminal UI itself talks to.
 import type { Context, Driver } from "../driver.ts";
+import { oneShot } from "../one-shot.ts";
 import { type Command, startPiped } from "../process.ts";
 import { serveCodexModel } from "./codex-model.ts";
 
-type Ending = { id: string; status: string; error?: { message: string } };
+type Ending = { status: string; error?: { message: string } };
 type HookRun = { eventName: string; status: string; entries: { kind: string; text: string }[] };
 type Hook = { key: string; currentHash: string; trustStatus: string };
 type Packet = {
@@ -22,7 +23,7 @@ type Packet = {
   };
 };
 
-function command(origin: string, { options }: Context): Command {
+function command(origin: string, { options }: Context, args = ["app-server"]): Command {
   const provider = `name="stand-in",base_url="${origin}/v1",wire_api="responses",request_max_retries=0,stream_max_retries=0`;
   const settings = [
     'model_provider="stand-in"',
@@ -35,7 +36,7 @@ function command(origin: string, { options }: Context): Command {
   ];
   return {
     program: "codex",
-    args: ["app-server", ...settings.flatMap((setting) => ["-c", setting])],
+    args: [...args, ...settings.flatMap((setting) => ["-c", setting])],
     env: { NO_COLOR: "1" },
     logLine: /^\d{4}-\d\d-\d\dT/,
   };
@@ -59,10 +60,10 @@ export const codexCli: Driver = {
     let thread: { id: string; path?: string } = { id: "" };
     let ending: Ending | undefined;
     let lastId = 0;
-    const turnIds: string[] = [];
     const responses = new Map<number | undefined, Packet>();
 
     const origin = serveCodexModel(context, () => thread.id);
+    if (options.scripted) return oneShot(context, (prompt) => command(origin, context, ["exec", prompt]));
     const host = startPiped<Packet>(context, command(origin, context), (packet) => {
       const { id, method, params } = packet;
       context.shown.push(...shownLines(packet).filter((line) => line !== undefined));
@@ -105,8 +106,7 @@ export const codexCli: Driver = {
     async function turn(method: string, params: object = {}): Promise<void> {
       ending = undefined;
       await call(method, { threadId: thread.id, ...params });
-      const { id, status, error } = await host.until("the end of the turn", () => ending);
-      if (method === "turn/start") turnIds.push(id);
+      const { status, error } = await host.until("the end of the turn", () => ending);
       if (status === "failed" && context.player.state !== "failed") throw new Error(error?.message ?? status);
     }
 
@@ -121,7 +121,8 @@ export const codexCli: Driver = {
       prompt: (text) => turn("turn/start", { input: [{ type: "text", text }] }),
       compact: () => turn("thread/compact/start"),
       async rewind(prompts) {
-        const [beforeTurnId] = turnIds.splice(-prompts);
+        const newest = { threadId: thread.id, limit: prompts, sortDirection: "desc" };
+        const beforeTurnId = (await call<{ data: { id: string }[] }>("thread/turns/list", newest)).data.at(-1)?.id;
         ({ thread } = await call<{ thread: typeof thread }>("thread/revert", { threadId: thread.id, beforeTurnId }));
       },
       quit() {

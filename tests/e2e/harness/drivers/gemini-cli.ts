@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import type { Context, Driver } from "../driver.ts";
 import { findFiles, readIfPresent, setInJson } from "../files.ts";
+import { oneShot } from "../one-shot.ts";
 import type { Command } from "../process.ts";
 import { startInTerminal } from "../terminal.ts";
 import { serveGeminiModel } from "./gemini-model.ts";
@@ -42,7 +43,10 @@ export const geminiCli: Driver = {
     const sessionId = context.options.resume ?? crypto.randomUUID();
     setInJson(join(home, ".gemini", "trustedFolders.json"), [[[cwd], "TRUST_FOLDER"]]);
     context.onEnd(setInJson(join(home, ".gemini", "settings.json"), SETTINGS));
-    const host = startInTerminal(context, command(context, sessionId));
+    const started = command(context, sessionId);
+    if (context.options.scripted)
+      return oneShot(context, (prompt) => ({ ...started, args: [...started.args, "-p", prompt] }));
+    const host = startInTerminal(context, started);
 
     /** The input box is the last row that starts with the mark of YOLO mode. */
     const input = () =>

@@ -2,6 +2,7 @@
 import { resolve } from "node:path";
 import { type MessagesRequest, messagesResponse, messagesText, type NativeCall } from "../anthropic.ts";
 import type { Context, Driver } from "../driver.ts";
+import { oneShot } from "../one-shot.ts";
 import { type Command, readLines, startPiped } from "../process.ts";
 import type { ToolCall } from "../script.ts";
 
@@ -85,7 +86,9 @@ export const opencode: Driver = {
   limits: { window: LIMIT.context, compactsAt: LIMIT.context - LIMIT.output },
   async start(context) {
     const model = { providerID: PROVIDER, modelID: context.options.model ?? "scripted" };
-    const host = startPiped(context, command(context, model.modelID));
+    const served = command(context, model.modelID);
+    if (context.options.scripted) return oneShot(context, (prompt) => ({ ...served, args: ["run", prompt] }));
+    const host = startPiped(context, served);
     const origin = await host.until("its address", () => context.printed().match(/listening on (http:\S+)/)?.[1]);
 
     async function request(path: string, body?: object): Promise<Response> {

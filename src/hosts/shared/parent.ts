@@ -1,0 +1,13 @@
+/** Some of an agent's flags show only in its command line, and the agent is the hook's parent. */
+import { readFileSync } from "node:fs";
+
+/** Empty where it cannot be seen, as on Windows. On macOS this starts a process, so it is for the start hook alone. */
+export function parentCommand(): string[] {
+  try {
+    if (process.platform === "linux") return readFileSync(`/proc/${process.ppid}/cmdline`, "utf8").split("\0");
+    const { stdout } = Bun.spawnSync(["/bin/ps", "-o", "args=", "-p", String(process.ppid)], { timeout: 500 });
+    return stdout.toString().trim().split(" ");
+  } catch {
+    return [];
+  }
+}
