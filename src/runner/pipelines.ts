@@ -67,7 +67,14 @@ const PIPELINES: { [Hook in HookName]: Pipeline<Hook> } = {
       lazily(async () => (await import("../features/track/upkeep.ts")).countCompaction),
     ],
     decide: [findWorkflow],
-    speak: [...START_BLOCKS, when(atStart, async () => configProblems)],
+    speak: [
+      ...START_BLOCKS,
+      when(
+        ({ event }) => event.subagent === true,
+        async () => (await import("../features/continuity/subagent.ts")).subagentConstraints,
+      ),
+      when(atStart, async () => configProblems),
+    ],
     tidy: [lazily(async () => (await import("../features/track/housekeeping.ts")).housekeeping)],
   },
   prompt: {
@@ -107,6 +114,7 @@ const PIPELINES: { [Hook in HookName]: Pipeline<Hook> } = {
     speak: [...START_BLOCKS, contextMonitor],
   },
   stop: {
+    observe: [trackSession],
     decide: [
       when(wasEditedInTurn, async () => (await import("../features/tools/required-checks.ts")).checksBeforeFinish),
     ],

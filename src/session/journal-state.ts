@@ -143,6 +143,7 @@ export function isClaimed(state: SessionState, key: string, now: number): boolea
 export function applyRecord(state: SessionState, record: Stamped): void {
   switch (record.k) {
     case "open":
+      if (state.transcript !== undefined && state.transcript !== record.transcript) forgetPositions(state);
       state.host = record.host;
       state.session = record.session;
       state.root = record.root;
@@ -233,6 +234,13 @@ export function applyRecord(state: SessionState, record: Stamped): void {
       applySliceRecord(state.slices, record);
       break;
   }
+}
+
+/** A rewind can move a session to a new transcript, in which the old one's positions mean nothing. */
+function forgetPositions(state: SessionState): void {
+  state.compactedAt = 0;
+  state.checkedAt = 0;
+  if (state.fill) state.fill.position = 0;
 }
 
 function startCycle(state: SessionState, number: number, position: number): void {
