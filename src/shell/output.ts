@@ -49,6 +49,7 @@ export function decisiveLine(output: string): string {
     /(?:Error|Exception)\b[^ ]{0,20}: \S|\berror(?:\[\w+\]| [A-Z]{2,3}\d+)?: \S|^(?:fatal|panic):|panicked at|^FAIL(?:ED)?\b.{1,200}(?:: | - )\S|^E {2,}\S/,
     /^[\w./\\-]{1,200}\.\w{1,5}[:(]\d+[:,)]/,
     /\bFAIL|[✗✘✕×]|^not ok|\(fail\)|\bassert|\bexpected\b/,
+    ...FAILED,
     /\b(?:fail|error|cannot|can't|not found|no such|denied|unable|undefined|invalid|timed out|refused)/i,
   ];
   for (const sign of signs) {

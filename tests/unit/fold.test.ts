@@ -67,8 +67,9 @@ describe("the goal", () => {
     expect(folded(done(TASK), user(QUESTION), ...steps).goal).toBe(goal),
   );
 
-  test("in mid-turn a question leaves it, and a request takes its place and keeps it in view", () => {
+  test("in mid-turn a question or a remark leaves it, and a request takes its place and keeps it in view", () => {
     expect(folded(user(TASK), edit(), user(QUESTION, "queued"), edit()).goal).toBe(TASK);
+    expect(folded(user(TASK), edit(), user("this is why the old limiter logged every hit", "queued")).goal).toBe(TASK);
     const text = told(user(TASK), edit(), user("Also log each refused request", "queued"), edit());
     expect(text).toContain("Goal (in progress): Also log each refused request");
     expect(text).toContain(TASK);

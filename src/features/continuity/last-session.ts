@@ -77,7 +77,7 @@ export function lastSessionBlock({ last, busy }: EarlierWork, oneLine = false): 
   };
   if (oneLine) {
     if (!last?.snapshot.goal) return undefined;
-    const text = `Cleared (${ago(last.age)}): "${clip(last.snapshot.goal, 120)}". \`tidemark resume\` prints its state if the user wants it back.`;
+    const text = `Cleared (${ago(last.age)}): "${clip(last.snapshot.goal, 120)}". \`tidemark resume --session ${last.session.id}\` prints its state if the user wants it back.`;
     return { ...block, sections: [lines(text)] };
   }
   if (!last && busy.length === 0) return undefined;

@@ -4,11 +4,11 @@ import { excerpt } from "../../lib/excerpt.ts";
 import { clip, oneLine } from "../../lib/text.ts";
 import type { PromptKind } from "../../model/transcript.ts";
 import { addConstraints, liftConstraints } from "./constraints.ts";
-import { aimAt, showGoal } from "./goal.ts";
+import { ASKS_TO_GO_ON, aimAt, showGoal } from "./goal.ts";
 import { continuesEarlierWork, withoutBriefing } from "./inherit.ts";
 import { KEPT, LENGTH } from "./limits.ts";
 import { bothEnds, plainProse, redactedEnds } from "./prose.ts";
-import { answersQuestion, intentOf, refersBack } from "./requests.ts";
+import { answersQuestion, intentOf, isInterjection, refersBack } from "./requests.ts";
 import { pushCapped, type Snapshot } from "./snapshot.ts";
 import { isAssent, isSteering, saysGoOn } from "./steering.ts";
 import type { Fold } from "./stored.ts";
@@ -38,11 +38,18 @@ export function addPrompt(fold: Fold, raw: string, via: PromptKind): void {
   const text = oneLine(typed);
   const steers = isSteering(text);
   const answers = snapshot.open_question !== null && answersQuestion(text);
-  const intent = via === "feedback" || answers ? "steering" : intentOf(typed);
+  const intent =
+    via === "feedback" || answers || (via === "queued" && isInterjection(text)) ? "steering" : intentOf(typed);
   snapshot.prompt_counts[via]++;
   if (via !== "feedback") pushCapped(snapshot.prompts, clip(text, LENGTH.prompt), KEPT.prompts);
   const isReply = text.length < LENGTH.reply && !snapshot.turn_open;
-  if (snapshot.open_question && intent === "steering" && text.length < 80 && !saysGoOn(text))
+  if (
+    snapshot.open_question &&
+    intent === "steering" &&
+    text.length < 80 &&
+    !saysGoOn(text) &&
+    !ASKS_TO_GO_ON.test(snapshot.open_question)
+  )
     addChoice(snapshot, snapshot.open_question, text);
   if (via !== "feedback" && !(steers && snapshot.turn_open)) {
     snapshot.in_reply_to =

@@ -34,6 +34,9 @@ export function applyEntry(fold: Fold, entry: Entry, position: number): void {
       snapshot.model = entry.model ?? snapshot.model;
       snapshot.model_window = entry.size ?? snapshot.model_window;
       break;
+    case "unmeasured":
+      snapshot.context_tokens = null;
+      break;
     case "call":
       setTurnOpen(fold, true);
       snapshot.open_question = null;

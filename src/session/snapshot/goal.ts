@@ -13,6 +13,9 @@ import type { Fold } from "./stored.ts";
 /** "Skip 5 and do the rest" picks from what the finished task came up with. It does not reopen that task. */
 const PICKS = /\b\d{1,2}\b|\bdo (?:th(?:at|is|ose|em)|the rest|both)\b|^(?:\w+,? )?(?:commit|push)\b/i;
 
+/** A question of the agent's that offers nothing new. */
+export const ASKS_TO_GO_ON = /\b(?:continue|carry on|go on|back to|resume|proceed\?)(?!\w)/i;
+
 /** Call it before the prompt opens its turn. */
 export function aimAt(fold: Fold, text: string, intent: Intent): void {
   const { snapshot, aim } = fold;
@@ -33,7 +36,7 @@ export function aimAt(fold: Fold, text: string, intent: Intent): void {
 
 /** "Yes, do that" takes up what the answer to a question proposed. "Go on", or a mere "ok", returns to the task. */
 function takesUp(text: string, agentsQuestion: string | null): boolean {
-  if (saysGoOn(text) || /\b(?:continue|carry on|go on|back to|resume)\b/i.test(agentsQuestion ?? "")) return false;
+  if (saysGoOn(text) || ASKS_TO_GO_ON.test(agentsQuestion ?? "")) return false;
   return agentsQuestion === null ? /\b(?:do|fix|add|implement|try|option)\b(?! not)/i.test(text) : !/^no\b/i.test(text);
 }
 

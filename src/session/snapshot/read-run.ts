@@ -48,11 +48,12 @@ export function readRun(call: Call, line: string, cwd: string, ending: Ending): 
     (command, index, all) => doesWork(command) && !(command.viaRunner && all[index - 1]?.source === command.source),
   );
   const bare = withoutPlumbing(line, cwd);
-  // In a long script, the steps that test something say more than its first lines do.
-  const isLong = bare.length > LENGTH.line && checks.length > 0;
-  const text = isLong
-    ? clip(`… ${checks.map((check) => check.text).join(" && ")}`, LENGTH.line)
-    : inFolder(bare, line.startsWith("cd ") ? cwd : call.cwd);
+  // In a long script or a pipeline, the steps that test something say more than the line does.
+  const isLong = checks.length > 0 && bare.length > LENGTH.line;
+  const isFiltered = checks.length === 1 && work.length === 1 && found[0]?.command.source.piped;
+  const steps = checks.map((check) => check.text).join(" && ");
+  const whole = inFolder(bare, line.startsWith("cd ") ? cwd : call.cwd);
+  const text = isFiltered ? steps : isLong ? clip(`… ${steps}`, LENGTH.line) : whole;
   return { text, result, checks, work };
 }
 

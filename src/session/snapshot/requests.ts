@@ -26,7 +26,9 @@ const NEEDS_FEW_WORDS = /^(?:fix|finish|start|(?:implement|execute) .{0,12}plan)
 const OPENS_AS_ANSWER =
   /^(?:yes|yeah|yep|yup|no|nope|sure|i think|i['’]d|the (?:first|second|last|latter|former)|option|[a-d]\)|\d)/i;
 const NAMES_WORK =
-  /\b(?:add|fix|make|write|create|build|implement|update|change|move|rename|remove|delete|refactor|document|review|check|test|look|also|let['’]?s|can (?:you|we))\b/i;
+  /\b(?:add|fix|make(?! sense)|write|create|build|implement|update|change|move|rename|remove|delete|refactor|document|review|check|test|look|also|let['’]?s|can (?:you|we))\b/i;
+const OPENS_AS_STATEMENT = /^\W*(?:(?:i|you|this|that|it|the|there|fyi|let me know|no need)\b|\d{2,} )/i;
+const STATES_A_WISH = /\b(?:want|like|needs?(?<!no need)|should|must|ha(?:s|ve) to|please|instead|too|as well)\b/i;
 const CHORE =
   /^(?:(?:can|could) you )?(?:(?:re-?)?run (?:`|it\b|(?:all |the )*(?:tests?|lint|build|checks?)\b)|commit|push|rebase|(?:create|open|make) (?:an? |the )?(?:draft )?(?:pr|pull request)\b|use (?:an? )?sub-?agents?)/i;
 const ENDS_AS_QUESTION = /[?？؟]\W{0,3}$|[吗呢か]。?$/;
@@ -75,6 +77,11 @@ function isQuestionOnly(sentences: string[], asked: string): boolean {
   if (sentences.length === 1 && ASKS_TO_BE_TOLD.test(asked)) return true;
   const asks = ENDS_AS_QUESTION.test(asked) || (sentences.length === 1 && OPENS_AS_QUESTION.test(asked));
   return asks && (!POLITE_REQUEST.test(asked) || BY_THE_WAY.test(sentences[0] ?? ""));
+}
+
+/** Whether, typed while the agent works, it only adds to that work: "this is why I wanted a log", or pasted code. */
+export function isInterjection(text: string): boolean {
+  return OPENS_AS_STATEMENT.test(text.replace(FILLER, "")) && !STATES_A_WISH.test(text.slice(0, 200));
 }
 
 /** Whether, after a question of the agent's, it reads as the answer and nothing more: "yeah, the simplest approach". */

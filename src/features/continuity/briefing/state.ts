@@ -34,7 +34,7 @@ export function stateSections(snapshot: Snapshot, root: string, size: keyof type
       items: [
         ...line(goal, 1),
         ...line(openingLine(snapshot, 200), 14),
-        ...line(plan && `Latest plan: ${clip(plan, 300)}`, 34),
+        ...line(plan && `Latest plan: ${clip(plan, 300)}`, /\bplan\b/i.test(snapshot.goal ?? "") ? 10 : 34),
       ],
     },
     { title: "Requests since, newest first:", items: history.since },
