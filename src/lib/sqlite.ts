@@ -1,7 +1,7 @@
 /** The one door to SQLite. Importing this file loads nothing: `bun:sqlite` is required at the first open. */
 
 import type { Database as Connection } from "bun:sqlite";
-import { closeSync, openSync, renameSync } from "node:fs";
+import { closeSync, openSync, readFileSync, renameSync } from "node:fs";
 import { dirname } from "node:path";
 import { codeOf, messageOf, UserError } from "./errors.ts";
 import { makePrivateDir, statOf } from "./files.ts";
@@ -9,9 +9,6 @@ import { pause } from "./pause.ts";
 
 const DEFAULT_BUSY_MS = 5000;
 const RETRY_PAUSE_MS = 4;
-
-/** In place of a path: a database that lasts until it is closed. */
-export const IN_MEMORY = ":memory:";
 
 export type SqlValue = string | number | null | Uint8Array;
 
@@ -27,16 +24,22 @@ export interface Database {
   run(sql: string, ...values: SqlValue[]): { changes: number; id: number };
   /** Takes the write lock first, and undoes everything if `work` throws. One inside another joins it. */
   transaction<T>(work: () => T): T;
+  /** The whole database, as a file would hold it. */
+  bytes(): Uint8Array;
   close(): void;
 }
 
 export interface DatabaseOptions {
   /** SQL scripts, oldest first; only ever add to the end. Left out for a database that another program owns. */
   migrations?: readonly string[];
+  /** Runs under the write lock, before the scripts. `from` is 0 for a new database. */
+  beforeMigration?: (db: Database, from: number) => void;
   /** Does what SQL cannot, after the scripts and in their transaction. */
   finishMigration?: (db: Database, from: number) => void;
   /** Never creates, migrates or moves the file, which must exist. */
   readOnly?: boolean;
+  /** A commit is flushed to disk, for data that cannot be made again. */
+  durable?: boolean;
   /** How long to wait for another process's lock. */
   busyMs?: number;
   /** Told where a damaged file went. A new, empty database takes its place. */
@@ -53,6 +56,13 @@ export function isBusy(error: unknown): boolean {
 
 export function isDamage(error: unknown): boolean {
   return /^SQLITE_(?:CORRUPT|NOTADB)/.test(sqliteCode(error));
+}
+
+/** A full disk, or a place that may only be read. */
+export function isUnwritable(error: unknown): boolean {
+  return /^(?:SQLITE_(?:FULL|READONLY|CANTOPEN|PERM|IOERR)|E(?:ACCES|PERM|ROFS|NOSPC|DQUOT|FBIG)$)/.test(
+    sqliteCode(error),
+  );
 }
 
 function remedyFor(error: unknown): string | undefined {
@@ -118,6 +128,7 @@ function wrap(connection: Connection, path: string, busyMs: number): Database & 
         throw error;
       }
     },
+    bytes: () => explaining(path, () => connection.serialize()),
     close() {
       for (const statement of statements.values()) statement.finalize();
       statements.clear();
@@ -132,14 +143,36 @@ function createPrivate(path: string): void {
   closeSync(openSync(path, "a", 0o600));
 }
 
-function connect(path: string, options: DatabaseOptions): Database {
-  const { migrations, readOnly, busyMs = DEFAULT_BUSY_MS } = options;
+/** A static import would be hoisted to the start of every binary that can reach this file. */
+function driver(): typeof Connection {
+  return (require("bun:sqlite") as typeof import("bun:sqlite")).Database;
+}
+
+function openFile(path: string, readOnly = false): Connection {
   const stats = statOf(path);
   if (stats && !stats.isFile()) throw new UserError(`${path}: not a regular file. Remove it.`);
-  if (!stats && !readOnly && path !== IN_MEMORY) createPrivate(path);
-  // A static import would be hoisted to the start of every binary that can reach this file.
-  const sqlite = require("bun:sqlite") as typeof import("bun:sqlite");
-  const connection = new sqlite.Database(path, readOnly ? { readonly: true } : { readwrite: true, create: true });
+  if (!stats && !readOnly) createPrivate(path);
+  return new (driver())(path, readOnly ? { readonly: true } : { readwrite: true, create: true });
+}
+
+/** Even a reader must write the WAL's index. Where it cannot, the main file alone has to do. */
+function bytesOf(path: string): Uint8Array {
+  try {
+    return withDatabase(path, { readOnly: true }, (db) => (db.version > 0 ? db.bytes() : new Uint8Array()));
+  } catch (error) {
+    if (!isUnwritable(error)) throw error;
+    return readFileSync(path);
+  }
+}
+
+function openInMemory(path: string): Connection {
+  const bytes = statOf(path) && bytesOf(path);
+  // Two bytes of the header ask for a WAL, which a database in memory cannot have.
+  return bytes?.length ? driver().deserialize(bytes.fill(1, 18, 20)) : new (driver())(":memory:");
+}
+
+function prepare(connection: Connection, path: string, options: DatabaseOptions): Database {
+  const { migrations, readOnly, busyMs = DEFAULT_BUSY_MS } = options;
   const db = wrap(connection, path, busyMs);
   const readVersion = (): number => {
     const version = db.get<{ user_version: number }>("PRAGMA user_version")?.user_version ?? 0;
@@ -154,11 +187,14 @@ function connect(path: string, options: DatabaseOptions): Database {
     db.version = retrying(busyMs, readVersion);
     if (readOnly) return db;
     retrying(busyMs, () => connection.run("PRAGMA journal_mode = WAL"));
-    connection.run("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON");
+    connection.run(`PRAGMA synchronous = ${options.durable ? "FULL; PRAGMA fullfsync = ON" : "NORMAL"}`);
+    connection.run("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON");
     if (migrations && db.version < migrations.length) {
       db.transaction(() => {
         // Another process may have migrated while this one waited for the lock.
         const from = readVersion();
+        if (from === migrations.length) return;
+        options.beforeMigration?.(db, from);
         for (const script of migrations.slice(from)) connection.run(script);
         options.finishMigration?.(db, from);
         connection.run(`PRAGMA user_version = ${migrations.length}`);
@@ -204,16 +240,29 @@ function recovering<T>(path: string, options: DatabaseOptions, work: () => T): T
  * A damaged file is set aside, and since damage may show only in a query, `use` may run again.
  */
 export function withDatabase<T>(path: string, options: DatabaseOptions, use: (db: Database) => T): T {
-  return recovering(path, options, () =>
-    explaining(path, () => {
-      const db = connect(path, options);
-      try {
-        return use(db);
-      } finally {
-        db.close();
-      }
-    }),
-  );
+  return recovering(path, options, () => using(() => openFile(path, options.readOnly), path, options, use));
+}
+
+/** As `withDatabase`, on a copy in memory, which is migrated too. The file need not exist, and stays as it is. */
+export function withCopyInMemory<T>(path: string, options: DatabaseOptions, use: (db: Database) => T): T {
+  return using(() => openInMemory(path), path, options, use);
+}
+
+function using<T>(open: () => Connection, path: string, options: DatabaseOptions, use: (db: Database) => T): T {
+  return explaining(path, () => {
+    const db = prepare(open(), path, options);
+    try {
+      return use(db);
+    } finally {
+      db.close();
+    }
+  });
+}
+
+/** Removes what deleted rows left in free pages and the WAL. False if a reader keeps the WAL for now. */
+export function wipeDeleted(db: Database): boolean {
+  db.run("VACUUM");
+  return db.get<{ busy: number }>("PRAGMA wal_checkpoint(TRUNCATE)")?.busy === 0;
 }
 
 /** Any text as an FTS5 query for any or all of its words, so that none of it is read as syntax. Empty without words. */

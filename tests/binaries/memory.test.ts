@@ -16,7 +16,7 @@ const texts = (list) => list.map(({ text }) => text);
 const told = (box, id = "next") => block(claudeSession(box, id).start().context, "memories");
 const storeBytes = (box) =>
   readdirSync(box.state)
-    .filter((name) => name.startsWith("memory"))
+    .filter((name) => name.startsWith("memory") && name !== "memory-copies")
     .map((name) => readFileSync(join(box.state, name), "latin1"))
     .join();
 
@@ -280,7 +280,8 @@ describe("the store", () => {
     [["add", " "], "empty"],
     [["add", "word ".repeat(200)], "Split it"],
     [["add", "x", "--language", "cobol"], "unknown language"],
-    [["add", "Be kind", "--guard"], "no command or path"],
+    [["add", "x", "--path", "../other/**"], "is outside"],
+    [["add", "x", "--team", "--scope", "universal"], "holds in its repository"],
     [["approve", "9"], "no memory 9"],
     [["forget", "all"], "not a memory's id"],
     [["import", "missing.json"], "missing.json: no such file"],

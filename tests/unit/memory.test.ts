@@ -1,13 +1,13 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { fromMarkdown, toMarkdown } from "../../src/knowledge/memory/markdown.ts";
 import { cleanText, SCOPES } from "../../src/knowledge/memory/memory.ts";
 import { searchMemories } from "../../src/knowledge/memory/queries.ts";
 import { memoriesBlock } from "../../src/knowledge/memory/select.ts";
 import { signatureHash } from "../../src/knowledge/memory/store/hashes.ts";
 import { withStore } from "../../src/knowledge/memory/store/store.ts";
-import { importMemories } from "../../src/knowledge/memory/transfer.ts";
 import { addMemory } from "../../src/knowledge/rules/decisions.ts";
+import { fromMarkdown, toMarkdown } from "../../src/knowledge/rules/markdown.ts";
+import { importMemories } from "../../src/knowledge/rules/transfer.ts";
 import { renderBlock } from "../../src/model/blocks/render.ts";
 import { openWorkspace } from "../../src/workspace/workspace.ts";
 import { sandbox, tokens } from "../support/sandbox.ts";
@@ -63,7 +63,9 @@ test("whatever is stored, the block keeps its budget, holds the newest and accou
 test("any rule survives Markdown", () => {
   fc.assert(
     fc.property(rule, (text) => {
-      expect(fromMarkdown(toMarkdown([{ text, scope: "universal" }]))).toMatchObject([{ text, scope: "universal" }]);
+      expect(fromMarkdown(toMarkdown([{ text, scope: "universal" }])).rules).toMatchObject([
+        { text, scope: "universal" },
+      ]);
     }),
     { ...RUNS, numRuns: 300 },
   );
@@ -81,7 +83,7 @@ test("Markdown as people write it", () => {
     "##\u00a0Rules for\u00a0C++",
     "* Two",
   ];
-  expect(fromMarkdown(markdown.join("\n"))).toEqual([
+  expect(fromMarkdown(markdown.join("\n")).rules).toMatchObject([
     { text: "One goes on", line: 2 },
     { text: "Two", language: "cpp", line: 9 },
   ]);
@@ -93,10 +95,10 @@ test.each([
   ["comments", "- Rule\n<!-- a note -->\n<!--\n- Retired\n-->\n- Next", ["Rule", "Next"]],
   ["a fence inside a longer one", "````md\n```\n- code\n```\n````\n- Rule", ["Rule"]],
   ["inline code in three backticks", "```make``` builds it\n- Rule", ["Rule"]],
-  ["a line separator", "- Never push\u2028to main", ["Never push\u2028to main"]],
+  ["a line separator", "- Never push\u2028to main", ["Never push to main"]],
   ["a long numbered list", "999. Rule\n1000. Next", ["Rule", "Next"]],
 ])("Markdown with %s gives only its rules, whole", (_name, markdown, rules) => {
-  expect(fromMarkdown(markdown).map(({ text }) => text)).toEqual(rules);
+  expect(fromMarkdown(markdown).rules.map(({ text }) => text)).toEqual(rules);
 });
 
 test("stored text has nothing that a terminal obeys or hides", () => {

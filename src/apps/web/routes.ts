@@ -3,21 +3,17 @@
 import { basename } from "node:path";
 import { z } from "zod";
 import { HOST_NAMES, hostNamed } from "../../hosts/registry.ts";
-import { pastMatches, suggestGuard } from "../../knowledge/guards/offer.ts";
+import { pastMatches } from "../../knowledge/guards/offer.ts";
 import { editGuard, removeGuard } from "../../knowledge/guards/store.ts";
 import { SCOPES } from "../../knowledge/memory/memory.ts";
 import { readPendingCount } from "../../knowledge/memory/pending-count.ts";
 import { getMemory } from "../../knowledge/memory/store/rows.ts";
 import { type Store, withStore } from "../../knowledge/memory/store/store.ts";
 import { recall } from "../../knowledge/recall/search.ts";
-import {
-  approveMemory,
-  editMemory,
-  enforceMemory,
-  rejectMemory,
-  reviewQueue,
-} from "../../knowledge/rules/decisions.ts";
+import { approveMemory, editMemory, enforceMemory, rejectMemory } from "../../knowledge/rules/decisions.ts";
 import { forgetMemory } from "../../knowledge/rules/forget.ts";
+import { draftFor } from "../../knowledge/rules/linked-guards.ts";
+import { reviewQueue } from "../../knowledge/rules/review.ts";
 import { VERSION } from "../../lib/version.ts";
 import { checkpointView, MAX_SESSIONS, type SessionLister } from "../../ops/views/sessions.ts";
 import { openSession, type Runtime } from "../../session/session.ts";
@@ -77,12 +73,7 @@ export const ROUTES: Route[] = [
     { host: z.enum(HOST_NAMES), session: text, id: z.string().regex(/^cx-\d{3,9}$/) },
     (context, { host, session, id }) => checkpointView(openSession(context, hostNamed(host), session), id),
   ),
-  route(
-    "GET",
-    "/review",
-    {},
-    inStore((store) => reviewQueue(store)),
-  ),
+  route("GET", "/review", {}, ({ workspace, hosts }) => withStore(workspace, (store) => reviewQueue(store, { hosts }))),
   route(
     "GET",
     "/rules",
@@ -90,7 +81,7 @@ export const ROUTES: Route[] = [
     inStore((store, { q }) => rulesView(store, q)),
   ),
   route("GET", "/memories/:id/past-matches", memory, (context, { id }) => {
-    const draft = suggestGuard(withStore(context.workspace, (store) => getMemory(store, id)).text);
+    const draft = withStore(context.workspace, (store) => draftFor(store, getMemory(store, id)));
     return draft ? pastMatches(context, draft) : [];
   }),
   route(

@@ -1,9 +1,10 @@
 /** Memories and guards side by side, so that the page can show which rules work. */
-import { describeGuard, suggestGuard } from "../../knowledge/guards/offer.ts";
+import { describeGuard } from "../../knowledge/guards/offer.ts";
 import { guardProblems, type ListedGuard, listGuards } from "../../knowledge/guards/store.ts";
 import type { Memory } from "../../knowledge/memory/memory.ts";
 import { listMemories, searchMemories } from "../../knowledge/memory/queries.ts";
 import type { Store } from "../../knowledge/memory/store/store.ts";
+import { draftFor, guardsOf } from "../../knowledge/rules/linked-guards.ts";
 
 const MAX_LISTED = 200;
 
@@ -27,8 +28,8 @@ export function rulesView(store: Store, query: string): RulesView {
   const found = query.trim() === "" ? listMemories(store, filter) : searchMemories(store, query, filter);
   const guards = listGuards(store.workspace).map((guard) => ({ ...guard, description: describeGuard(guard) }));
   const memories = found.slice(0, MAX_LISTED).map((memory) => {
-    const own = guards.filter((guard) => guard.memory === memory.id);
-    const draft = own.length === 0 ? suggestGuard(memory.text) : undefined;
+    const own = guardsOf(store, memory, guards);
+    const draft = own.length === 0 ? draftFor(store, memory) : undefined;
     const fired = own.reduce((sum, { refusals, warnings }) => sum + refusals + warnings, 0);
     return { ...memory, times_enforced: own.length > 0 ? fired : null, offer: draft ? describeGuard(draft) : null };
   });

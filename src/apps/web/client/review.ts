@@ -1,5 +1,5 @@
 import type { PastMatch } from "../../../knowledge/guards/offer.ts";
-import type { ReviewItem } from "../../../knowledge/rules/decisions.ts";
+import type { ReviewItem } from "../../../knowledge/rules/review.ts";
 import { ago, plural } from "../../../lib/text.ts";
 import { api, attempt, latestOnly } from "./api.ts";
 import { button, el, empty, facts, fill, heading, withCode } from "./dom.ts";

@@ -1,11 +1,10 @@
 /** Memories in and out of their tables. Callers that change anything are inside `store.write`. */
 import { UserError } from "../../../lib/errors.ts";
 import type { SqlValue } from "../../../lib/sqlite.ts";
-import { clip, DAY, fingerprint } from "../../../lib/text.ts";
+import { clip, DAY } from "../../../lib/text.ts";
 import { cleanText, type Evidence, type Memory, type Placement, ruleText, scopeKey } from "../memory.ts";
-import { indexKeys } from "../similarity.ts";
-import { readStance } from "../stance.ts";
-import { addHashes, wordingHashes } from "./hashes.ts";
+import { changeTimes, saveChangeTimes, stampChanges } from "./changes.ts";
+import { addHashes, termTokens, wordingHashes } from "./hashes.ts";
 import type { Store } from "./store.ts";
 import { newUid } from "./uid.ts";
 
@@ -71,11 +70,6 @@ export function getMemory(store: Store, id: number): Memory {
   return memory;
 }
 
-/** Words under which the full-text index finds every rule that may repeat or contradict this one. */
-export function termTokens(text: string): string[] {
-  return indexKeys(readStance(text)).map((key) => `${fingerprint(key).slice(0, 8)}0`);
-}
-
 function scoreOf({ approved_at, said_at, times_repeated, confidence }: Memory): number {
   const latest = Math.max(Date.parse(approved_at ?? said_at), Date.parse(said_at));
   return (
@@ -139,8 +133,19 @@ export function updateMemory(store: Store, id: number, change: Partial<Omit<Memo
   const before = getMemory(store, id);
   const memory = { ...before, ...change, text: change.text === undefined ? before.text : ruleText(change.text) };
   store.db.run(`UPDATE memories SET (${COLUMNS}) = (${PLACES}) WHERE id = ?`, ...valuesOf(memory), id);
-  if (memory.text !== before.text) indexText(store, id, memory.text);
+  if (memory.text !== before.text) {
+    indexText(store, id, memory.text);
+    store.db.run("INSERT OR IGNORE INTO earlier_texts VALUES (?, ?)", id, before.text);
+  }
+  saveChangeTimes(store, id, stampChanges(changeTimes(store, id), before, memory));
   return memory;
+}
+
+/** Deletes a proposal as if it had never been made, so that it may be proposed again. */
+export function withdrawMemory({ db }: Store, id: number): void {
+  if (db.run("DELETE FROM memories WHERE id = ? AND status = 'pending'", id).changes === 0) return;
+  db.run("DELETE FROM marks WHERE memory = ?", id);
+  db.run("DELETE FROM memory_words WHERE rowid = ?", id);
 }
 
 export function cleanQuote(quote: string): string {
@@ -159,7 +164,7 @@ export function addEvidence({ db }: Store, id: number, { quote, time, host, sess
     Number(reported),
   );
   db.run(
-    "DELETE FROM evidence WHERE rowid IN (SELECT rowid FROM evidence WHERE memory = ? ORDER BY time DESC LIMIT -1 OFFSET ?)",
+    "DELETE FROM evidence WHERE rowid IN (SELECT rowid FROM evidence WHERE memory = ? ORDER BY time DESC, quote LIMIT -1 OFFSET ?)",
     id,
     MAX_QUOTES,
   );

@@ -1,9 +1,13 @@
-import type { Database } from "../../../lib/sqlite.ts";
-import { derivedUid } from "./uid.ts";
-
 /**
- * Times are ISO 8601 in UTC. An id is never used again. The column `shelf` holds a memory's `scopeKey`, the table
- * `marks` its hashes, and `paths` a JSON array. `migrated` memories may have guards that name them by id alone.
+ * Times are ISO 8601 in UTC, and an id is never used again.
+ *
+ * - `memories`: `shelf` holds the `scopeKey`, `paths` a JSON array, and `changed` the times of `changes.ts`.
+ *   A `migrated` one may have guards that name it by id alone.
+ * - `marks`: the hashes of `hashes.ts`.
+ * - `earlier_texts`: what a memory said before it was edited, so that forgetting can look for those words too.
+ * - `memory_guards`: its guards, also while they are off. `own_guards`: hashes of the guards that have no memory.
+ * - `mentions`: hashes of faint rules, which are proposed once a second session says them.
+ * - `about`: `identity` tells this store's copies from a lost store's, and `redaction` is the version that it has had.
  */
 export const MIGRATIONS = [
   `CREATE TABLE memories (
@@ -42,21 +46,26 @@ export const MIGRATIONS = [
   ALTER TABLE memories ADD COLUMN pinned INTEGER NOT NULL DEFAULT 0;
   ALTER TABLE memories ADD COLUMN paths TEXT NOT NULL DEFAULT '[]';
   ALTER TABLE memories ADD COLUMN migrated INTEGER NOT NULL DEFAULT 0;
-  CREATE UNIQUE INDEX by_uid ON memories (uid);`,
-];
-
-export function finishMigration(db: Database, from: number): void {
-  if (from === 1) giveUids(db);
-}
-
-function giveUids(db: Database): void {
-  const given = new Set<string>();
-  const rows = db.all<{ id: number; text: string; shelf: string }>(
-    "SELECT id, text, shelf FROM memories ORDER BY status != 'approved', created_at, id",
+  ALTER TABLE memories ADD COLUMN changed TEXT NOT NULL DEFAULT '{}';
+  CREATE UNIQUE INDEX by_uid ON memories (uid);
+  CREATE INDEX marks_of ON marks (memory);
+  CREATE TABLE earlier_texts (
+    memory INTEGER NOT NULL REFERENCES memories ON DELETE CASCADE,
+    text TEXT NOT NULL,
+    PRIMARY KEY (memory, text)
+  ) WITHOUT ROWID;
+  CREATE TABLE memory_guards (
+    memory INTEGER PRIMARY KEY REFERENCES memories ON DELETE CASCADE,
+    tables TEXT NOT NULL,
+    tallies TEXT NOT NULL,
+    changed_at TEXT NOT NULL
   );
-  for (const { id, text, shelf } of rows) {
-    const uid = derivedUid(text, shelf, (each) => given.has(each));
-    given.add(uid);
-    db.run("UPDATE memories SET uid = ?, migrated = 1 WHERE id = ?", uid, id);
-  }
-}
+  CREATE TABLE own_guards (hash TEXT PRIMARY KEY, present INTEGER NOT NULL, changed_at TEXT NOT NULL) WITHOUT ROWID;
+  CREATE TABLE mentions (
+    rule TEXT NOT NULL,
+    statement TEXT NOT NULL,
+    session TEXT NOT NULL,
+    PRIMARY KEY (rule, statement)
+  ) WITHOUT ROWID;
+  CREATE TABLE about AS SELECT lower(hex(randomblob(4))) AS identity, 1 AS redaction;`,
+];

@@ -1,7 +1,7 @@
 /** What a start hook has to record or pass on, kept in small files because it must not write to the database. */
 
 import { renameSync } from "node:fs";
-import { peekText, removeFile, statOf } from "../../../lib/files.ts";
+import { listDir, peekText, removeFile, statOf } from "../../../lib/files.ts";
 import { asArray, asCount, asString, parseObject } from "../../../lib/json.ts";
 import type { Home } from "../../../workspace/home.ts";
 
@@ -36,9 +36,22 @@ export function recordDamage(home: Home, movedTo: string): void {
   home.write(home.path("memoryDamage"), JSON.stringify({ v: 1, movedTo }));
 }
 
-/** What the user has yet to be told about a damaged store. Only one caller gets it. */
+/** A new store was started although there are copies of one. */
+export function recordLoss(home: Home): void {
+  if (!statOf(home.path("memoryDamage"))) home.write(home.path("memoryDamage"), JSON.stringify({ v: 1 }));
+}
+
+export function restoreAdvice(home: Home): string {
+  return listDir(home.path("memoryCopies")).length > 0
+    ? '"tidemark memory restore" brings the memories back from an automatic copy.'
+    : '"tidemark memory import" restores an export, and "tidemark memory mine" finds rules again.';
+}
+
+/** What the user has yet to be told about a damaged or lost store. Only one caller gets it. */
 export function takeDamageNotice(home: Home): string | undefined {
-  const movedTo = asString(home.take(home.path("memoryDamage"))?.movedTo);
-  if (!movedTo) return undefined;
-  return `the memory store was damaged. It is kept as ${movedTo}, and a new one was started. "tidemark memory import" restores an export, and "tidemark memory mine" finds rules again.`;
+  const notice = home.take(home.path("memoryDamage"));
+  if (!notice) return undefined;
+  const movedTo = asString(notice.movedTo);
+  const fate = movedTo ? `damaged. It is kept as ${movedTo}` : "empty or missing";
+  return `the memory store was ${fate}, and a new one was started. ${restoreAdvice(home)}`;
 }

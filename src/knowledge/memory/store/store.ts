@@ -1,11 +1,15 @@
-import { statOf } from "../../../lib/files.ts";
-import { type Database, IN_MEMORY, isBusy, withDatabase } from "../../../lib/sqlite.ts";
+import { messageOf, UserError } from "../../../lib/errors.ts";
+import { type Database, isBusy, isUnwritable, withCopyInMemory, withDatabase } from "../../../lib/sqlite.ts";
+import { Home } from "../../../workspace/home.ts";
 import { identifyProject, type Project, rememberProject } from "../../../workspace/project-identity.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
 import { EVERY_PROJECT, writePendingCounts } from "../pending-count.ts";
 import { shelvesHere } from "../shelves.ts";
-import { finishMigration, MIGRATIONS } from "./schema.ts";
-import { hasShown, recordDamage, takeShown } from "./side-files.ts";
+import { copyBeforeMigration, listCopies, renewCopy } from "./copies.ts";
+import { finishMigration } from "./migrate.ts";
+import { redactAgain } from "./redact-again.ts";
+import { MIGRATIONS } from "./schema.ts";
+import { hasShown, recordDamage, recordLoss, takeShown } from "./side-files.ts";
 
 /** The open store, as seen from one project. */
 export interface Store {
@@ -22,42 +26,75 @@ export interface Store {
 }
 
 export interface StoreOptions {
+  /** Given by a hook, which cannot wait long. */
   busyMs?: number;
 }
 
-class Undo extends Error {}
+const FORMAT = { migrations: MIGRATIONS, finishMigration };
 
 /**
- * Opens the store for one piece of synchronous work. If it turns out to be damaged it is set aside and `use` runs again.
- * With a read-only home, `use` sees its own changes and none is kept.
+ * Opens the store for one piece of synchronous work, which may run twice: after a damaged store was set aside, or
+ * when the disk takes no writes, where it can still read. In a read-only run, `use` sees its own changes and none is kept.
  */
 export function withStore<T>(workspace: Workspace, use: (store: Store) => T, { busyMs }: StoreOptions = {}): T {
-  const { home } = workspace;
-  const path = home.readOnly && !statOf(home.path("memories")) ? IN_MEMORY : home.path("memories");
-  const onSetAside = (movedTo: string): void => {
-    recordDamage(home, movedTo);
-    writePendingCounts(home, {});
-    takeShown(home);
-  };
-  return withDatabase(path, { migrations: MIGRATIONS, finishMigration, busyMs, onSetAside }, (db) => {
-    const store = viewFrom(db, workspace, writerFor(db, workspace));
-    if (home.readOnly) return undoing(db, () => use(store));
-    foldShown(store);
-    return use(store);
-  });
+  const path = workspace.home.path("memories");
+  if (workspace.home.readOnly) return withCopyOfStore(workspace, path, use);
+  try {
+    return withStoreOnDisk(workspace, use, busyMs);
+  } catch (cause) {
+    if (!isUnwritable(cause)) throw cause;
+    const write = (): never => {
+      if (cause instanceof UserError) throw cause;
+      throw new UserError(`${path}: cannot be saved (${messageOf(cause)}). Check permissions and free space.`, {
+        cause,
+      });
+    };
+    return withCopyOfStore(workspace, path, (store) => use(viewFrom(store.db, store.workspace, write)));
+  }
 }
 
-function undoing<T>(db: Database, work: () => T): T {
-  const results: T[] = [];
-  try {
-    db.transaction(() => {
-      results.push(work());
-      throw new Undo();
-    });
-  } catch (error) {
-    if (!(error instanceof Undo)) throw error;
-  }
-  return results[0] as T;
+/** The store in the file at `path`, of any format. No change is kept. */
+export function withCopyOfStore<T>(workspace: Workspace, path: string, use: (store: Store) => T): T {
+  const reading = { ...workspace, home: new Home(workspace.home.dir, true) };
+  return withCopyInMemory(path, FORMAT, (db) => use(viewFrom(db, reading, writerFor(db, reading))));
+}
+
+/** What the files beside a lost store say of its memories must not pass to the new one's. */
+function startAnew(home: Home): void {
+  if (listCopies(home).length > 0) recordLoss(home);
+  writePendingCounts(home, {});
+  takeShown(home);
+}
+
+function withStoreOnDisk<T>(workspace: Workspace, use: (store: Store) => T, busyMs: number | undefined): T {
+  const { home } = workspace;
+  const onSetAside = (movedTo: string): void => recordDamage(home, movedTo);
+  const beforeMigration = (db: Database, from: number): void => {
+    if (from > 0) copyBeforeMigration(home, db, from);
+    else startAnew(home);
+  };
+  return withDatabase(
+    home.path("memories"),
+    { ...FORMAT, beforeMigration, onSetAside, busyMs, durable: true },
+    (db) => {
+      const write = writerFor(db, workspace);
+      let hasWritten = false;
+      const store = viewFrom(db, workspace, (work) => {
+        hasWritten = true;
+        return write(work);
+      });
+      redactAgain(home, db);
+      foldShown(store);
+      const result = use(store);
+      try {
+        if (hasWritten) renewCopy(home, db, busyMs !== undefined);
+      } catch (error) {
+        // The change itself is saved, and the next one makes the copy.
+        if (!isBusy(error) && !isUnwritable(error)) throw error;
+      }
+      return result;
+    },
+  );
 }
 
 function writerFor(db: Database, { home }: Workspace): Store["write"] {

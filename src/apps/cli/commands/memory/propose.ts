@@ -2,7 +2,7 @@ import { approveConfident, queueSayings } from "../../../../knowledge/memory/pro
 import { listMemories } from "../../../../knowledge/memory/queries.ts";
 import { readSayings } from "../../../../knowledge/memory/sayings.ts";
 import { getMemory } from "../../../../knowledge/memory/store/rows.ts";
-import { reviewItem } from "../../../../knowledge/rules/decisions.ts";
+import { reviewItem } from "../../../../knowledge/rules/review.ts";
 import { UserError } from "../../../../lib/errors.ts";
 import { plural } from "../../../../lib/text.ts";
 import { recentSessions } from "../../../../session/recent.ts";

@@ -1,7 +1,9 @@
 import { type Memory, STATUSES } from "../../../../knowledge/memory/memory.ts";
 import { readPendingCount } from "../../../../knowledge/memory/pending-count.ts";
 import { listMemories, memoryStats, searchMemories } from "../../../../knowledge/memory/queries.ts";
-import { reviewItem } from "../../../../knowledge/rules/decisions.ts";
+import { reviewItems } from "../../../../knowledge/rules/review.ts";
+import { listTeamRules } from "../../../../knowledge/team/edit.ts";
+import type { TeamRule } from "../../../../knowledge/team/rules-file.ts";
 import { UserError } from "../../../../lib/errors.ts";
 import { action, JSON_FLAG } from "../../command.ts";
 import { paint, report, table } from "../../output.ts";
@@ -24,19 +26,24 @@ function chosenStatus(pending: boolean | undefined, status: Memory["status"] | u
 
 export const list = action({
   description: "List the memories for this project, best first",
-  args: FILTER_FLAGS,
+  args: { ...FILTER_FLAGS, team: { type: "boolean", description: "Only the rules of .tidemark/rules.md" } },
   examples: ["tidemark memory list", "tidemark memory list --pending --all"],
-  run({ pending, status: chosen, scope, all, json }) {
+  run({ pending, status: chosen, scope, all, team, json }) {
     const runtime = openRuntime();
+    const teamRules = (): TeamRule[] => listTeamRules(runtime.workspace.root);
+    if (team) {
+      const rules = teamRules();
+      return report(json, rules, () => (rules.length > 0 ? memoryLines([], false, rules) : ["No team rules here."]));
+    }
     const status = chosenStatus(pending, chosen);
-    const found = useStore(runtime, (store) =>
-      listMemories(store, { statuses: [status], scope, reach: all ? "all" : "visible" }).map((memory) =>
-        status === "pending" ? reviewItem(store, memory) : memory,
-      ),
-    );
+    const found = useStore(runtime, (store) => {
+      const memories = listMemories(store, { statuses: [status], scope, reach: all ? "all" : "visible" });
+      return status === "pending" ? reviewItems(store, memories, runtime.hosts) : memories;
+    });
     const waiting = readPendingCount(runtime.workspace);
     report(json, found, () => [
       ...(found.length > 0 ? memoryLines(found, all) : [`No ${status} memories${all ? "" : " here"}.`]),
+      ...(status === "approved" && !scope ? memoryLines([], false, teamRules()) : []),
       ...(waiting > 0 ? [waitingLine(waiting)] : []),
     ]);
   },

@@ -2,7 +2,7 @@ import type { Memory } from "../../../../knowledge/memory/memory.ts";
 import { listMemories } from "../../../../knowledge/memory/queries.ts";
 import { rewordProposals } from "../../../../knowledge/memory/reword.ts";
 import type { Store } from "../../../../knowledge/memory/store/store.ts";
-import { reviewQueue } from "../../../../knowledge/rules/decisions.ts";
+import { reviewItems } from "../../../../knowledge/rules/review.ts";
 import { plural } from "../../../../lib/text.ts";
 import type { Runtime } from "../../../../session/session.ts";
 import { action, JSON_FLAG } from "../../command.ts";
@@ -40,12 +40,15 @@ export const review = action({
   examples: ["tidemark memory review", "tidemark memory review --all"],
   async run({ all, json }) {
     const runtime = openRuntime();
+    const isAsking = !json && canReview();
     const { queue, elsewhere } = useStore(runtime, (store) => {
-      reword(store, listMemories(store, { statuses: ["pending"], reach: all ? "all" : "visible" }));
-      const queue = reviewQueue(store, { all });
+      const waiting = (): Memory[] => listMemories(store, { statuses: ["pending"], reach: all ? "all" : "visible" });
+      reword(store, waiting());
+      // The dialog looks into each proposal when its turn comes.
+      const queue = isAsking ? waiting() : reviewItems(store, waiting(), runtime.hosts);
       return { queue, elsewhere: listMemories(store, { statuses: ["pending"], reach: "all" }).length - queue.length };
     });
-    if (queue.length > 0 && !json && canReview()) return reviewInTerminal(runtime, queue);
+    if (queue.length > 0 && isAsking) return reviewInTerminal(runtime, queue);
     report(json, queue, () => [
       ...memoryLines(queue, all),
       queue.length > 0

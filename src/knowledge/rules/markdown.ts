@@ -1,0 +1,70 @@
+/** Memories as a list for CLAUDE.md or AGENTS.md, and back. Paths and pins are written as in the team's file. */
+import { parseMarkdown, unescapeMarkdown } from "../../lib/markdown.ts";
+import { meaningOf } from "../../lib/markdown-rules.ts";
+import { withoutPrivate } from "../../lib/redact.ts";
+import { LANGUAGES } from "../../workspace/language.ts";
+import { canonicalLanguage, cleanText, type Memory, SCOPES } from "../memory/memory.ts";
+import { formatTeamRule } from "../team/rules-file.ts";
+import type { RuleChoice } from "./decisions.ts";
+
+const HEADING = /^rules for (.+)/;
+/** A paragraph that gives an order. */
+const ORDER = /(?:^|[.!:] )[*_]{0,2}(?:always|never|do not|don['’]t|you must|avoid)\b/i;
+
+function headingOf({ scope, language }: Memory): string {
+  return `Rules for ${{ universal: "every project", language, project: "this project" }[scope]}`;
+}
+
+export function toMarkdown(memories: Memory[]): string {
+  const sorted = memories.toSorted((a, b) => SCOPES.indexOf(a.scope) - SCOPES.indexOf(b.scope));
+  return [...Map.groupBy(sorted, headingOf)]
+    .map(([heading, group]) => `## ${heading}\n\n${group.map((memory) => `${formatTeamRule(memory)}\n`).join("")}`)
+    .join("\n");
+}
+
+/** Only the headings that `toMarkdown` writes set a scope. */
+function scopeUnder(heading: string): RuleChoice | undefined {
+  const named = canonicalLanguage(HEADING.exec(cleanText(heading).toLowerCase())?.[1] ?? "");
+  if (named === "every project") return { scope: "universal" };
+  if (named === "this project") return {};
+  return LANGUAGES.includes(named) ? { language: named } : undefined;
+}
+
+/** The globs that an agent's rule file limits itself to. Cursor's are not valid YAML, so no YAML parser reads them. */
+function frontMatterPaths(markdown: string): string[] {
+  const settings = /^---[ \t]*\n([\w-]+:.{0,10000}?)\n---/s.exec(markdown)?.[1] ?? "";
+  if (/^alwaysApply: *true/m.test(settings)) return [];
+  const value = /^(?:paths|globs|applyTo):(.*(?:\n[ \t]*- .*)*)/m.exec(settings)?.[1] ?? "";
+  const globs = value.replace(/^\s*\[|\]\s*$|^\s*- | #.*|["']/gm, "").match(/(?:\{[^{}]*\}|[^,\s])+/g) ?? [];
+  return globs.filter((glob) => glob !== "**" && glob !== "**/*");
+}
+
+export interface ListedRule extends RuleChoice {
+  text: string;
+  line: number;
+  doubtful: boolean;
+}
+
+/** Every list item of the prose, and the paragraphs that seem to hold a rule too. */
+export function fromMarkdown(
+  markdown: string,
+  name: string,
+): { rules: ListedRule[]; left_out: { line: number; reason: string }[] } {
+  const { items, blocks } = parseMarkdown(withoutPrivate(markdown).replaceAll("\u00a0", " "), name);
+  const filePaths = frontMatterPaths(markdown);
+  const clean = (text: string): string => (scopeUnder(text) ? "" : unescapeMarkdown(text));
+  const rules = items.flatMap((item) => {
+    const meaning = meaningOf(item, clean);
+    const { paths, pinned } = { paths: [], pinned: false };
+    const scope = item.headings.map(scopeUnder).findLast(Boolean);
+    return meaning
+      ? { ...scope, ...meaning, paths: paths.length > 0 ? paths : filePaths, pinned, line: item.line }
+      : [];
+  });
+  const introducesList = (index: number): boolean =>
+    blocks[index + 1]?.item !== undefined && /:\W{0,2}$/.test(blocks[index]?.text ?? "");
+  const orders = blocks.filter(
+    ({ kind, item, text }, index) => kind === "paragraph" && !item && ORDER.test(text) && !introducesList(index),
+  );
+  return { rules, left_out: orders.map(({ line }) => ({ line, reason: "it gives an order, but is no list item." })) };
+}
