@@ -30,6 +30,8 @@ export interface StoreOptions {
   busyMs?: number;
 }
 
+/** Each writer flushes to disk, so a queue of them can take a while. */
+const PATIENT_MS = 30_000;
 const FORMAT = { migrations: MIGRATIONS, finishMigration };
 
 /**
@@ -75,7 +77,7 @@ function withStoreOnDisk<T>(workspace: Workspace, use: (store: Store) => T, busy
   };
   return withDatabase(
     home.path("memories"),
-    { ...FORMAT, beforeMigration, onSetAside, busyMs, durable: true },
+    { ...FORMAT, beforeMigration, onSetAside, busyMs: busyMs ?? PATIENT_MS, durable: true },
     (db) => {
       const write = writerFor(db, workspace);
       let hasWritten = false;

@@ -11,7 +11,7 @@ import {
   type RuleChoice,
   rejectMemory,
 } from "../../../../knowledge/rules/decisions.ts";
-import { guardsOf } from "../../../../knowledge/rules/linked-guards.ts";
+import { draftFor, guardsOf } from "../../../../knowledge/rules/linked-guards.ts";
 import { reviewItem } from "../../../../knowledge/rules/review.ts";
 import { shareMemory } from "../../../../knowledge/rules/team.ts";
 import { UserError } from "../../../../lib/errors.ts";
@@ -62,22 +62,25 @@ function requireNoScope({ scope, language }: RuleChoice): void {
     throw new UserError("a team rule holds in its repository. Leave out --scope and --language.");
 }
 
-/** Turns the guard on if that is wanted. A rule that offers none is kept all the same. */
-function conclude(
+interface Outcome extends Decision {
+  /** The guard that was turned on. Null if none was asked for, or the rule offers none. */
+  guard: string | null;
+}
+
+function describe(
   store: Store,
   { hosts }: Runtime,
   verb: string,
-  decision: Decision,
+  outcome: Outcome,
   wantsGuard = false,
 ): { data: object; lines: string[] } {
-  const { memory, undo: _, ...consequences } = decision;
+  const { memory, undo: _, ...consequences } = outcome;
   const { id, text, status } = memory;
   const item = status === "approved" ? reviewItem(store, memory, hosts) : undefined;
-  const guard = wantsGuard && item?.guard ? enforceMemory(store, id) : null;
   const guards = guardsOf(store, memory);
   const lines = [
     `${verb} ${id} (${[scopeLabel(memory), ...tellingLabels(memory)].join(", ")}): ${text}`,
-    ...consequenceLines(decision),
+    ...consequenceLines(outcome),
     item?.contradicts && instructionLine(item.contradicts),
     ...guards.map(
       (each) => `The guard ${each.id} ${each.enabled ? "will" : "is off, and would"} ${describeGuard(each)}.`,
@@ -90,7 +93,7 @@ function conclude(
       !memory.pinned &&
       `To tell it only there: tidemark memory edit ${id} ${pathFlags(item.offered_paths)}`,
   ];
-  return { data: { ...memory, ...consequences, guard }, lines: lines.filter((line) => typeof line === "string") };
+  return { data: { ...memory, ...consequences }, lines: lines.filter((line) => typeof line === "string") };
 }
 
 /** All of the decisions are kept, or none. With one, the JSON is its object, and with several an array. */
@@ -101,15 +104,17 @@ function decide(
 ): void {
   const runtime = openRuntime();
   const { results, budget } = useStore(runtime, (store) => {
-    const { decisions, results } = store.write(() => {
-      const decisions = decideAll(store);
-      // A later decision may have replaced an earlier one's memory.
-      const current = decisions.map((each) => ({ ...each, memory: getMemory(store, each.memory.id) }));
-      return { decisions, results: current.map((each) => conclude(store, runtime, verb, each, flags.guard)) };
-    });
+    const outcomes = store.write(() =>
+      decideAll(store).map((decision): Outcome => {
+        // A later decision may have replaced this one's memory.
+        const memory = getMemory(store, decision.memory.id);
+        const enforces = flags.guard && memory.status === "approved" && draftFor(store, memory);
+        return { ...decision, memory, guard: enforces ? enforceMemory(store, memory.id) : null };
+      }),
+    );
     return {
-      results,
-      budget: decisions.some(({ memory }) => memory.status === "approved") ? overBudgetLines(store) : [],
+      results: outcomes.map((outcome) => describe(store, runtime, verb, outcome, flags.guard)),
+      budget: outcomes.some(({ memory }) => memory.status === "approved") ? overBudgetLines(store) : [],
     };
   });
   const data = results.map((each) => each.data);
