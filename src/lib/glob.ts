@@ -86,3 +86,17 @@ function step(pattern: string, at: number, char: string): number {
   }
   return found === negated ? -1 : close + 1;
 }
+
+/** The longest run of plain characters within one name of a glob: no path matches without holding it. */
+export function longestLiteral(glob: string): string {
+  let [longest, start, depth] = ["", 0, 0];
+  for (let index = 0; index <= glob.length; index++) {
+    const char = glob[index] ?? "/";
+    if (!"/*?[]{}".includes(char)) continue;
+    if (depth === 0 && index - start > longest.length) longest = glob.slice(start, index);
+    if (char === "[" || char === "{") depth++;
+    else if (char === "]" || char === "}") depth--;
+    start = index + 1;
+  }
+  return longest;
+}

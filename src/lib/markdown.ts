@@ -17,6 +17,8 @@ export interface MarkdownBlock {
   /** The headings above it, the outermost first. */
   headings: string[];
   quoted: boolean;
+  /** For code: it stands between fences, and is not merely indented. */
+  fenced: boolean;
   /** The innermost list item that holds it. */
   item?: ListItem;
 }
@@ -78,7 +80,8 @@ export function parseMarkdown(text: string, name: string): Markdown {
   let leadIn: string | undefined;
   for (const [index, { type, tag, map, content }] of tokens.entries()) {
     const place = { line: (map?.[0] ?? 0) + 1, lastLine: map?.[1] ?? 0, headings, quoted: quotes > 0 };
-    const add = (kind: MarkdownBlock["kind"], text: string): void => void blocks.push({ kind, text, ...place, item });
+    const add = (kind: MarkdownBlock["kind"], text: string): void =>
+      void blocks.push({ kind, text, ...place, fenced: type === "fence", item });
     const inline = tokens[index + 1]?.content ?? "";
     switch (type) {
       case "heading_open":

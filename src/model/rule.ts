@@ -6,7 +6,7 @@ export const MAX_RULE_BYTES = 800;
 /** `memory`: the user approved it. `team`: a list item of `.tidemark/rules.md`. `marker`: repeated with every prompt. */
 export type RuleOrigin = "memory" | "team" | "marker";
 
-/** A rule as the agent is told it, wherever it is kept. Its search terms are derived from its text by `termsOf`. */
+/** A rule, wherever it is kept. Its search terms come from its text, and only the index holds them. */
 export interface Rule {
   /** The same on every machine: a memory's `uid`, or a digest of a repository rule's words. */
   id: string;
@@ -16,8 +16,28 @@ export interface Rule {
   paths: string[];
   /** It is always told. */
   pinned: boolean;
+  /** A memory's short id in the CLI. */
+  number?: number;
+  /** Set for a memory that holds in one language. */
+  language?: string;
 }
 
 export function repositoryRuleId(origin: RuleOrigin, text: string): string {
-  return `${origin}-${fingerprint(text).slice(0, 8)}`;
+  return `${origin}-${digestOf(text)}`;
+}
+
+export const DIGEST_LENGTH = 8;
+
+/** Names a wording without holding it. */
+export function digestOf(wording: string): string {
+  return fingerprint(wording).slice(0, DIGEST_LENGTH);
+}
+
+const MAX_PATHS_LENGTH = 60;
+
+/** The rule as the agent reads it, with the limits of where it holds. */
+export function wordingOf({ text, paths, language }: Rule): string {
+  const globs = paths.join(", ");
+  const where = globs.length > MAX_PATHS_LENGTH ? `${globs.slice(0, MAX_PATHS_LENGTH)}…` : globs;
+  return `${language ? `${language}: ` : ""}${text}${where && ` (for ${where})`}`;
 }

@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { parseSettings } from "../../src/hosts/shared/json-settings.ts";
-import { readRules } from "../../src/knowledge/team/markers.ts";
+import { readRepositoryRules } from "../../src/knowledge/team/read.ts";
 import { gitState } from "../../src/lib/git.ts";
 import { constraintsIn } from "../../src/session/snapshot/rule-wording.ts";
 import { readRecords } from "../support/records.ts";
@@ -109,7 +109,7 @@ test("a rule that stands twice keeps its better rank", () => {
   mkdirSync(join(dir.path, ".tidemark"));
   const markers = [1, 9].map((rank) => `<!-- L2-REINJECT: rank=${rank}, content="Test first." -->`);
   writeFileSync(join(dir.path, ".tidemark/rules.md"), markers.join("\n"));
-  expect(readRules(dir.path).markers).toEqual([{ rank: 1, content: "Test first." }]);
+  expect(readRepositoryRules(dir.path).markers).toMatchObject([{ rank: 1, text: "Test first." }]);
 });
 
 test.each(["[", '{"a":'])("settings nested without end by %s are refused by name", (opener) => {

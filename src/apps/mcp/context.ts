@@ -1,7 +1,7 @@
 /** `memory_context`: the start context or a search, within the session's allowance. */
 
 import { lastSessionBlock } from "../../features/continuity/last-session.ts";
-import { loadMemories } from "../../features/rules/memories.ts";
+import { loadStartRules } from "../../features/rules/memories.ts";
 import { searchMemories } from "../../knowledge/memory/queries.ts";
 import { recordShown } from "../../knowledge/memory/store/side-files.ts";
 import { withStore } from "../../knowledge/memory/store/store.ts";
@@ -57,7 +57,7 @@ export async function startContext(caller: Caller): Promise<string> {
   spend(caller, "starts", 1);
   const blocks = [
     config["last_session.enabled"] ? lastSessionBlock(findEarlierWork(caller, caller)) : undefined,
-    config["memory.enabled"] ? await loadMemories(caller.workspace) : undefined,
+    ...(await loadStartRules(caller)),
   ].flatMap((block) => block ?? []);
   return deliver(caller, blocks, tokens) || "Nothing is remembered for this project yet.";
 }

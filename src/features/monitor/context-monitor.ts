@@ -23,13 +23,16 @@ function advice(context: HookContext, tier: Tier, compactsAt: number | null): st
     checkpoint?.cycle === cycle ? `State is saved (checkpoint ${checkpoint.id}).` : "State is saved at compaction.";
   const update = workflow ? ", update the workflow's resumption section" : "";
   const record = `Record decisions and the next step with session_note${update}`;
+  const cite = (code: string): string => (context.workspace.config.profile === "quiet" ? "" : ` (${code})`);
   if (tier === "NOMINAL" || tier === "LOW") return "Carry on.";
   if (tier === "WARNING") return `${saved} ${record}, and carry on.`;
-  if (tier === "CRITICAL") return `${saved} Finish the current step. ${record}, and carry on (AE-006a).`;
+  if (tier === "CRITICAL") return `${saved} Finish the current step. ${record}, and carry on${cite("AE-006a")}.`;
   const { level, attended } = criticalityOf(context);
-  if (attended) return `${saved} This is ${level} work. ${record}, then ask the user before you go on (AE-006c).`;
-  if (compactsAt !== null) return `${saved} ${record}, and carry on: work resumes after the compaction (AE-006b).`;
-  return `${saved} ${record} as a handoff, since no compaction will follow, and carry on; a new session picks it up (AE-006b).`;
+  if (attended)
+    return `${saved} This is ${level} work. ${record}, then ask the user before you go on${cite("AE-006c")}.`;
+  if (compactsAt !== null)
+    return `${saved} ${record}, and carry on: work resumes after the compaction${cite("AE-006b")}.`;
+  return `${saved} ${record} as a handoff, since no compaction will follow, and carry on; a new session picks it up${cite("AE-006b")}.`;
 }
 
 async function checkpointAt(context: HookContext, tier: Tier): Promise<string | undefined> {
@@ -43,7 +46,7 @@ async function checkpointAt(context: HookContext, tier: Tier): Promise<string | 
   }
 }
 
-/** Speaks on every prompt, and after a tool call only when the tier has risen. */
+/** Speaks on every prompt, and after a tool call only when the tier has risen. In `quiet`, only from WARNING up. */
 export const contextMonitor: Feature = {
   name: "context-monitor",
   async run(context) {
@@ -51,6 +54,7 @@ export const contextMonitor: Feature = {
     if (!workspace.config["context_monitor.enabled"] || event.mute) return undefined;
     const reading = context.reading();
     const tier = reading.tier ?? "NOMINAL";
+    if (workspace.config.profile === "quiet" && !isAbove(tier, "LOW")) return undefined;
     const rose = isAbove(tier, journal.state.warned) && journal.claim(`${tier}-${journal.state.armed}`, "cycle");
     if (!rose && event.kind !== "prompt") return undefined;
     const notice = rose && isAbove(tier, "WARNING") ? await checkpointAt(context, tier) : undefined;

@@ -1,4 +1,6 @@
-import { type Marker, readRules } from "../../knowledge/team/markers.ts";
+import type { Parts } from "../../knowledge/rules/index-file.ts";
+import { openIndex } from "../../knowledge/rules/open.ts";
+import { withBody } from "../../knowledge/rules/rule-index.ts";
 import type { Config } from "../../workspace/config/keys.ts";
 import type { Feature, HookContext } from "../feature.ts";
 import { tellOnce } from "../problems.ts";
@@ -7,7 +9,8 @@ const FULL_BUDGET = 600;
 const TOP_BUDGET = 100;
 
 /** Reminders of the quality framework, so they follow its switches. */
-function builtInRules(config: Config): Marker[] {
+function builtInRules(config: Config): Parts["markers"] {
+  if (config.profile === "quiet") return [];
   const framework = config["quality.enabled"];
   const texts = [
     "Keep to the user's constraints and remembered rules.",
@@ -18,7 +21,7 @@ function builtInRules(config: Config): Marker[] {
       config["quality.gate"] === null &&
       `Review your own work first; the quality gate is ${config["quality.threshold"]}.`,
   ];
-  return texts.flatMap((content, rank) => (content ? { rank, content } : []));
+  return texts.flatMap((text, rank) => (text ? { rank, text } : []));
 }
 
 function isFullSetDue({ workspace, journal, reading }: HookContext): boolean {
@@ -29,14 +32,18 @@ function isFullSetDue({ workspace, journal, reading }: HookContext): boolean {
 
 export const reinforcement: Feature = {
   name: "reinforcement",
-  run(context) {
-    const { config, root } = context.workspace;
-    if (!config["reinforcement.enabled"]) return undefined;
-    const { markers, problems } = readRules(root);
+  async run(context) {
+    const { config } = context.workspace;
+    if (!config["reinforcement.enabled"] && !config["rules.enabled"]) return undefined;
+    const index = await context.once(openIndex);
+    const problems = tellOnce(context, index?.header.problems ?? [], "The other rules apply.");
+    if (!config["reinforcement.enabled"]) return problems;
+    const markers = (index?.header.hasMarkers && withBody(index, (body) => body.part("markers"))) || [];
     const full = isFullSetDue(context);
     const rules = markers.length > 0 ? markers : builtInRules(config);
+    if (rules.length === 0) return problems;
     return {
-      ...tellOnce(context, problems, "The other rules apply."),
+      ...problems,
       block: {
         tag: "quality-reinforcement",
         budget: full ? FULL_BUDGET : TOP_BUDGET,
@@ -44,7 +51,7 @@ export const reinforcement: Feature = {
           markers.length > 0
             ? `every prompt: ${full ? "all" : "the top"} rule markers`
             : "every prompt: the built-in rules",
-        sections: [{ items: rules.map(({ content, rank }) => ({ text: content, rank })) }],
+        sections: [{ items: rules }],
         delivered() {
           if (!full || config["reinforcement.full_every_tokens"] === 0) return;
           context.journal.append({ k: "full-rules", tokens: context.reading().tokens ?? 0 });

@@ -1,18 +1,5 @@
+import { longestLiteral } from "../../lib/glob.ts";
 import type { Feature, ToolHook } from "../feature.ts";
-
-/** The longest run of plain characters within one name of a glob: no path matches without holding it. */
-function longestLiteral(glob: string): string {
-  let [longest, start, depth] = ["", 0, 0];
-  for (let index = 0; index <= glob.length; index++) {
-    const char = glob[index] ?? "/";
-    if (!"/*?[]{}".includes(char)) continue;
-    if (depth === 0 && index - start > longest.length) longest = glob.slice(start, index);
-    if (char === "[" || char === "{") depth++;
-    else if (char === "]" || char === "}") depth--;
-    start = index + 1;
-  }
-  return longest;
-}
 
 /** AE-001 to AE-004: an edit to the rules that govern the work raises the session's criticality. */
 export const governance: Feature<ToolHook> = {

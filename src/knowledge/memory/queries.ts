@@ -2,9 +2,7 @@
 
 import { statOf } from "../../lib/files.ts";
 import { ftsQuery } from "../../lib/sqlite.ts";
-import { renderBlock } from "../../model/blocks/render.ts";
 import { type Memory, SCOPES, type Scope, STATUSES, type Status } from "./memory.ts";
-import { memoriesBlock } from "./select.ts";
 import { selectMemories } from "./store/rows.ts";
 import type { Store } from "./store/store.ts";
 
@@ -67,13 +65,6 @@ export interface Delivery {
   tokens: number;
 }
 
-/** What a session that starts here is told, unless its host's cap is tighter. */
-export function deliveryHere(store: Store): Delivery {
-  const block = memoriesBlock(store.db, store.scopeKeys());
-  const rendered = block && renderBlock(block);
-  return { shown: rendered?.shownIds.length ?? 0, left_out: rendered?.dropped ?? 0, tokens: rendered?.tokens ?? 0 };
-}
-
 export interface Stats extends Record<Status, number> {
   /** Of the approved ones. */
   by_scope: Record<Scope, number>;
@@ -88,7 +79,7 @@ export interface Stats extends Record<Status, number> {
 }
 
 /** Over the whole store, except for `here`. */
-export function memoryStats(store: Store): Stats {
+export function memoryStats(store: Store, delivery: Delivery): Stats {
   const { db } = store;
   const figure = (what: string, where: string, ...values: string[]): number =>
     db.get<{ figure: number | null }>(`SELECT ${what} AS figure FROM memories WHERE ${where}`, ...values)?.figure ?? 0;
@@ -104,7 +95,7 @@ export function memoryStats(store: Store): Stats {
     most_repeated: db.all(
       `SELECT id, text, times_repeated FROM memories WHERE ${approved} AND times_repeated > 0 ORDER BY 3 DESC LIMIT 5`,
     ),
-    here: { project: store.project.key, ...deliveryHere(store) },
+    here: { project: store.project.key, ...delivery },
     path: db.path,
     bytes: statOf(db.path)?.size ?? 0,
   };

@@ -1,100 +1,79 @@
-/** Picks the memories for the start of a session. It reads only the top of an index, so a store's size does not matter. */
+/** Reads the approved memories that hold in a project, as rules. */
 
 import { statOf } from "../../lib/files.ts";
-import { type Database, withDatabase } from "../../lib/sqlite.ts";
-import { isStillChanging, stampOf } from "../../lib/stamp.ts";
-import type { Block, Section } from "../../model/blocks/block.ts";
-import { cached } from "../../workspace/cache.ts";
-import type { Home } from "../../workspace/home.ts";
+import { type Database, isBusy, withDatabase } from "../../lib/sqlite.ts";
+import type { Rule } from "../../model/rule.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { shelvesHere } from "./shelves.ts";
+import type { Memory } from "./memory.ts";
 import { MIGRATIONS } from "./store/schema.ts";
-import { recordShown } from "./store/side-files.ts";
 
-const BUDGET = 1200;
-const RESERVE = 200;
-const SECTIONS = [
-  { scope: "project", title: "In this project:", budget: 400 },
-  { scope: "language", title: "In its languages:", budget: 300 },
-  { scope: "universal", title: "Everywhere:", budget: 300 },
-];
-const HEADING = "Rules that the user approved in earlier sessions. Follow them; the narrower scope wins.";
+/** It bounds the time that a hook spends on compiling them. */
+const MAX_PER_SCOPE = 2000;
 /** Enough for another process's commit or recovery, and too short to be noticed. */
 const BUSY_MS = 20;
+const REPAIR_WAIT_MS = 250;
 
-interface Shelf {
-  shelf: string;
-  total: number;
-  /** The id of the one that was approved last. */
-  newest: number;
+export interface MemoryRule extends Rule, Pick<Memory, "scope" | "source" | "times_repeated"> {
+  /** In days; higher for one that was approved or said later. */
+  score: number;
+  /** Of its scope, it was approved last. */
+  newest: boolean;
 }
 
-interface Rule {
-  id: number;
-  text: string;
+export interface Memories {
+  /** The narrowest scope first, and in each the newest, then by score. */
+  rules: MemoryRule[];
+  /** How many of each scope are past the limit. */
+  unread: Partial<Record<Memory["scope"], number>>;
 }
 
-/** The newest goes first, whatever its score: a rule that was just approved must not be the one left out. */
-function topOf(db: Database, { shelf, newest }: Shelf, maxBytes: number): Rule[] {
-  const rules = db.all<Rule>("SELECT id, text FROM memories WHERE id = ?", newest);
-  const best = "SELECT id, text FROM memories WHERE status = 'approved' AND shelf = ? ORDER BY score DESC, id DESC";
-  let bytes = 0;
-  for (const rule of db.each<Rule>(best, shelf)) {
-    if (rule.id !== newest) rules.push(rule);
-    bytes += rule.text.length + 3;
-    if (bytes > maxBytes) break;
-  }
-  const prefix = shelf.startsWith("language:") ? `${shelf.slice("language:".length)}: ` : "";
-  return prefix ? rules.map(({ id, text }) => ({ id, text: prefix + text })) : rules;
-}
+export const NO_MEMORIES: Memories = { rules: [], unread: {} };
 
-export function memoriesBlock(db: Database, shelves: string[]): Block | undefined {
-  const stocked = shelves.flatMap((shelf) => db.get<Shelf>("SELECT * FROM shelves WHERE shelf = ?", shelf) ?? []);
-  if (stocked.length === 0) return undefined;
-  const seen = new Set<string>();
-  const sections = SECTIONS.map(({ scope, title, budget }): Section => {
-    const own = stocked.filter(({ shelf }) => shelf.startsWith(scope));
-    const loaded = own.flatMap((shelf) =>
-      topOf(db, shelf, (budget + RESERVE) * 4).map((rule, rank) => ({ ...rule, rank })),
+type Row = Omit<MemoryRule, "origin" | "paths" | "pinned" | "newest"> & { paths: string; pinned: number };
+
+const APPROVED = "FROM memories WHERE status = 'approved' AND shelf = ?";
+const COLUMNS = "uid AS id, id AS number, text, scope, language, source, times_repeated, score, paths, pinned";
+
+export function memoriesIn(db: Database, scopeKeys: string[]): Memories {
+  const { rules, unread }: Memories = { rules: [], unread: {} };
+  for (const key of scopeKeys) {
+    const { total = 0, newest } =
+      db.get<{ total: number; newest: number }>(
+        `SELECT count(*) AS total, id AS newest, max(approved_at) ${APPROVED}`,
+        key,
+      ) ?? {};
+    const rows = db.all<Row>(
+      `SELECT ${COLUMNS} ${APPROVED} AND id IN (
+         SELECT id ${APPROVED} ORDER BY id = ? DESC, pinned DESC, source = 'import', score DESC LIMIT ?
+       ) ORDER BY id = ? DESC, score DESC, id DESC`,
+      ...[key, key, newest ?? 0, MAX_PER_SCOPE, newest ?? 0],
     );
-    const items = loaded.filter(({ text }) => !seen.has(text) && seen.add(text));
-    return { title, budget, items, omitted: own.reduce((sum, { total }) => sum + total, 0) - loaded.length };
-  });
-  return {
-    tag: "memories",
-    budget: BUDGET,
-    reserve: RESERVE,
-    shrinks: "first",
-    rules: "holds",
-    reason: "approved memories hold in this project",
-    sections: [{ items: [{ text: HEADING, rank: 0.5 }] }, ...sections],
-  };
+    for (const row of rows) {
+      const [paths, pinned] = [JSON.parse(row.paths), row.pinned === 1];
+      const language = row.language ?? undefined;
+      rules.push({ ...row, origin: "memory", paths, pinned, language, newest: row.number === newest });
+    }
+    const scope = rows[0]?.scope;
+    if (scope && total > rows.length) unread[scope] = (unread[scope] ?? 0) + total - rows.length;
+  }
+  return { rules, unread };
 }
 
-/** The last selection is kept, since opening the database would take a quarter of the start hook's time. */
-const SELECTION = { name: "memories", subject: "latest" };
-
-/** It holds memories' words, which `forget` must not leave behind. */
-export function dropCachedSelection(home: Home): void {
-  home.dropCached(SELECTION.name);
-}
-
-/** Never writes to the database. Undefined with nothing to say, and "outdated" when it must be migrated first. */
-export function readMemoriesBlock(workspace: Workspace): Block | "outdated" | undefined {
+/** The store itself is opened only to migrate it, to set it aside as damaged, or to read it where nothing can be written. */
+export async function readMemories(workspace: Workspace, scopeKeys: string[]): Promise<Memories> {
   const { home } = workspace;
   const path = home.path("memories");
-  const stats = statOf(path);
-  if (!stats) return undefined;
-  const shelves = shelvesHere(workspace);
-  const log = statOf(`${path}-wal`);
-  // A reader leaves an empty log behind, which changes nothing.
-  const files = log?.size ? [stats, log] : [stats];
-  const stamp = [...files.map(stampOf), ...shelves].join();
-  const block = cached(home, { ...SELECTION, stamp, unsettled: files.some(isStillChanging) }, () =>
-    withDatabase(path, { migrations: MIGRATIONS, readOnly: true, busyMs: BUSY_MS }, (db) => {
-      if (db.version < MIGRATIONS.length) return db.version === 0 ? undefined : "outdated";
-      return memoriesBlock(db, shelves);
-    }),
-  );
-  return typeof block === "object" ? { ...block, delivered: (ids) => recordShown(home, ids) } : block;
+  if (!statOf(path)) return NO_MEMORIES;
+  try {
+    const memories = withDatabase(
+      path,
+      { migrations: MIGRATIONS, readOnly: true, busyMs: BUSY_MS },
+      (db) => db.version === MIGRATIONS.length && memoriesIn(db, scopeKeys),
+    );
+    if (memories) return memories;
+  } catch (error) {
+    if (isBusy(error)) throw error;
+  }
+  const { withStore } = await import("./store/store.ts");
+  return withStore(workspace, ({ db }) => memoriesIn(db, scopeKeys), { busyMs: REPAIR_WAIT_MS });
 }

@@ -8,7 +8,8 @@ import { redact } from "../../lib/redact.ts";
 import { oneLine } from "../../lib/text.ts";
 import { MAX_RULE_BYTES } from "../../model/rule.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { formatTeamRule, type RuleDraft, type TeamRule, teamRulesIn, teamRulesPath } from "./rules-file.ts";
+import { teamRulesPath } from "./places.ts";
+import { formatTeamRule, type RuleDraft, type TeamRule, teamRulesIn } from "./rules-file.ts";
 
 /** New rules go under a heading of their own, where none such as "Never" can change their meaning. */
 const HEADING = "Team rules";

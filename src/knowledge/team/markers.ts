@@ -1,91 +1,28 @@
-/** Finds `<!-- L2-REINJECT: rank=1, content="..." -->` markers in a repository's rule files. */
-import { join } from "node:path";
-import { messageOf } from "../../lib/errors.ts";
-import { listDir, readText, statOf } from "../../lib/files.ts";
+/** Finds `<!-- L2-REINJECT: rank=1, content="..." -->` markers in a rule file. */
+import type { Markdown } from "../../lib/markdown.ts";
+import { type Rule, repositoryRuleId } from "../../model/rule.ts";
 
-const TAG = "L2-REINJECT";
-const RULE_FOLDERS = [".claude/rules", ".context/rules"];
-const MAX_FILES = 200;
-const MAX_FOLDERS = 50;
-const MAX_TOTAL_BYTES = 4 * 1024 * 1024;
-const MAX_MARKERS = 500;
+export const MARKER_TAG = "L2-REINJECT";
 const MAX_MARKER_LENGTH = 4000;
 const OPENING_QUOTES = "\"'“„";
 const CLOSING_QUOTES = "\"'”“";
 
-export interface Marker {
+export interface Marker extends Rule {
+  /** Lower ranks are told first. */
   rank: number;
-  content: string;
 }
 
-export interface Rules {
-  /** Lowest rank first. */
-  markers: Marker[];
-  problems: string[];
-}
-
-function ruleFiles(root: string): string[] {
-  const files = [join(root, ".tidemark", "rules.md")];
-  const folders = RULE_FOLDERS.map((folder) => join(root, folder));
-  // One folder is often a link to the other.
-  const visited = new Set<number>();
-  for (const folder of folders) {
-    const stats = statOf(folder);
-    if (!stats || visited.has(stats.ino) || visited.size >= MAX_FOLDERS) continue;
-    visited.add(stats.ino);
-    for (const entry of listDir(folder).sort((a, b) => (a.name < b.name ? -1 : 1))) {
-      if (entry.name.endsWith(".md")) files.push(join(folder, entry.name));
-      else if (!entry.isFile() && folders.length < MAX_FILES) folders.push(join(folder, entry.name));
-    }
-  }
-  return files;
-}
-
-export function readRules(root: string): Rules {
-  const rules: Rules = { markers: [], problems: [] };
-  let bytes = 0;
-  for (const [index, path] of ruleFiles(root).entries()) {
-    if (index >= MAX_FILES || bytes > MAX_TOTAL_BYTES || rules.markers.length >= MAX_MARKERS) {
-      rules.problems.push(
-        `${path}: past the limit of ${MAX_FILES} rule files, 4 MB or ${MAX_MARKERS} markers. Remove some.`,
-      );
-      break;
-    }
-    try {
-      const text = readText(path) ?? "";
-      bytes += text.length;
-      parseMarkers(text, path, rules);
-    } catch (error) {
-      rules.problems.push(messageOf(error));
-    }
-  }
-  const unique = new Map<string, Marker>();
-  for (const marker of rules.markers.sort((a, b) => a.rank - b.rank)) {
-    if (!unique.has(marker.content)) unique.set(marker.content, marker);
-  }
-  return { ...rules, markers: [...unique.values()] };
-}
-
-/** Adds to `into`. The bare tag in prose, and a marker shown as code, are not markers. */
-function parseMarkers(text: string, path: string, into: Rules): void {
-  let fence = text.indexOf("```");
-  let fenced = false;
-  let seen = 0;
-  for (let at = text.indexOf(TAG); at !== -1 && seen++ < 2 * MAX_MARKERS; at = text.indexOf(TAG, at + TAG.length)) {
-    for (; fence !== -1 && fence < at; fence = text.indexOf("```", fence + 3)) {
-      if (fence === 0 || text[fence - 1] === "\n") fenced = !fenced;
-    }
+/** Each marker with its line; one that cannot be read is undefined. The bare tag in prose, and code, are no markers. */
+export function* markersIn(text: string, { blocks }: Markdown): Generator<{ marker?: Marker; line: number }> {
+  const fences = blocks.filter(({ kind, fenced }) => kind === "code" && fenced);
+  let [line, lineEnd, fence] = [0, -1, 0];
+  for (let at = text.indexOf(MARKER_TAG); at !== -1; at = text.indexOf(MARKER_TAG, at + MARKER_TAG.length)) {
+    for (; lineEnd < at; line++) lineEnd = (text.indexOf("\n", lineEnd + 1) + 1 || Infinity) - 1;
+    while ((fences[fence]?.lastLine ?? Infinity) < line) fence++;
     const before = text.slice(Math.max(0, at - 40), at).trimEnd();
-    if (fenced || !before.endsWith("<!--") || before.endsWith("`<!--")) continue;
-    const rest = text.slice(at + TAG.length, at + MAX_MARKER_LENGTH);
-    const marker = rest.includes("-->") ? parseFields(rest.slice(0, rest.indexOf("-->"))) : undefined;
-    if (marker) into.markers.push(marker);
-    else if (into.problems.length < 10) {
-      const line = text.slice(0, at).split("\n").length;
-      into.problems.push(
-        `${path}:${line}: this marker cannot be read. Write it as <!-- ${TAG}: rank=1, content="..." -->.`,
-      );
-    }
+    if ((fences[fence]?.line ?? Infinity) <= line || !before.endsWith("<!--") || before.endsWith("`<!--")) continue;
+    const rest = text.slice(at + MARKER_TAG.length, at + MAX_MARKER_LENGTH);
+    yield { line, marker: rest.includes("-->") ? parseFields(rest.slice(0, rest.indexOf("-->"))) : undefined };
   }
 }
 
@@ -103,6 +40,7 @@ function parseFields(fields: string): Marker | undefined {
   if (!quoted || end < 1) return undefined;
   const outside = fields.slice(0, fields.length - quoted.length) + quoted.slice(end + 1);
   const rank = Number.parseFloat(valueAfter(outside, "rank")?.replace('"', "") ?? "");
-  const content = quoted.slice(1, end).trim();
-  return Number.isFinite(rank) && content !== "" ? { rank, content } : undefined;
+  const text = quoted.slice(1, end).trim();
+  if (!Number.isFinite(rank) || text === "") return undefined;
+  return { id: repositoryRuleId("marker", text), origin: "marker", text, paths: [], pinned: true, rank };
 }

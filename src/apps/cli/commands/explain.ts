@@ -1,3 +1,4 @@
+import { explainRules, type RuleVerdict } from "../../../features/rules/verdicts.ts";
 import { DEFAULT_HOST, hostNamed } from "../../../hosts/registry.ts";
 import { ago, plural, shortCount } from "../../../lib/text.ts";
 import type { HookEvent } from "../../../model/event.ts";
@@ -9,6 +10,7 @@ import { recentSessions } from "../../../session/recent.ts";
 import { openSession, type Session } from "../../../session/session.ts";
 import { action, JSON_FLAG } from "../command.ts";
 import { paint, report, table } from "../output.ts";
+import { printable } from "../printable.ts";
 import { chooseSession, openRuntime, SESSION_FLAGS } from "../runtime.ts";
 
 const OCCASIONS = {
@@ -21,13 +23,16 @@ type Occasion = keyof typeof OCCASIONS;
 /** Stands in for an id where there is none yet. Nothing is stored under it. */
 const UNBORN = "explain";
 
+/** For each reason. */
+const LISTED_RULES = 20;
+
 /** Runs the hooks' own code on an event that has not happened. */
-async function preview(session: Session, occasion: Occasion): Promise<DeliveredBlock[]> {
+async function preview(session: Session, occasion: Occasion, text = ""): Promise<DeliveredBlock[]> {
   const { host, workspace, id, transcript } = session;
   const current = { sessionId: id || UNBORN, cwd: workspace.root, transcriptPath: transcript };
   const fresh = { sessionId: UNBORN, cwd: workspace.root };
   const events: Record<Occasion, HookEvent> = {
-    prompt: { ...current, kind: "prompt", text: "", automatic: false },
+    prompt: { ...current, kind: "prompt", text, automatic: false },
     compaction: { ...current, kind: "session-start", source: "compact" },
     start: { ...fresh, kind: "session-start", source: "startup" },
   };
@@ -94,15 +99,34 @@ function eventLines({ t, event, blocks, notice, summaryInstructions }: Delivery)
   ];
 }
 
+function ruleLines(rules: RuleVerdict[], most: number): string[] {
+  if (rules.length === 0) return [];
+  const groups = [...Map.groupBy(rules, ({ why }) => why)].flatMap(([why, same]) => [
+    `  ${paint("cyan", why)}`,
+    ...same
+      .slice(0, most)
+      .map(({ number, origin, text }) => `    ${paint("dim", String(number ?? origin))} ${printable(text)}`),
+    ...(same.length > most ? [paint("dim", `    and ${same.length - most} more, which --rules lists`)] : []),
+  ]);
+  return ["", paint("bold", "Why each rule was or was not told"), ...groups];
+}
+
 export const explain = action({
   description: "Show what a session was told and would be told now, and why",
   args: {
     ...SESSION_FLAGS,
     at: { type: "enum", options: Object.keys(OCCASIONS) as Occasion[], description: "The occasion to look ahead to" },
+    prompt: { type: "string", valueHint: "TEXT", description: "Look ahead to this prompt" },
+    rules: { type: "boolean", description: "List every rule with why it was or was not told, however many there are" },
     history: { type: "boolean", description: "Also print every block that the session was told" },
     ...JSON_FLAG,
   },
-  examples: ["tidemark explain", "tidemark explain --at compaction", "tidemark explain --session 1a2b --history"],
+  examples: [
+    "tidemark explain",
+    "tidemark explain --at compaction",
+    'tidemark explain --prompt "Add a migration"',
+    "tidemark explain --session 1a2b --history",
+  ],
   async run(args) {
     const runtime = openRuntime({ readOnly: true });
     const exists = Boolean(args.session || args.transcript) || recentSessions(runtime, 1).length > 0;
@@ -111,10 +135,11 @@ export const explain = action({
       : openSession(runtime, hostNamed(args.host ?? DEFAULT_HOST), "");
     const told = readDeliveries(session);
     const tokens = shareOf(session);
-    const at = args.at ?? (exists ? "prompt" : "start");
-    const blocks = await preview(session, at);
+    const at = args.at ?? (exists || args.prompt !== undefined ? "prompt" : "start");
+    const blocks = await preview(session, at, args.prompt);
+    const rules = await explainRules(session, blocks, args.prompt);
     const { id, host } = session;
-    report(args.json, { session: id || null, host: host.name, tokens, told, now: { at, blocks } }, () => [
+    report(args.json, { session: id || null, host: host.name, tokens, told, now: { at, blocks }, rules }, () => [
       ...(told.length === 0
         ? [exists ? "The hooks have told this session nothing so far." : "No session has run here yet."]
         : [
@@ -126,6 +151,7 @@ export const explain = action({
       "",
       paint("bold", `${OCCASIONS[at]}, the agent would be told`),
       ...(blocks.length > 0 ? blocks.flatMap(blockLines) : ["  nothing"]),
+      ...ruleLines(rules, args.rules ? Infinity : LISTED_RULES),
     ]);
   },
 });

@@ -4,7 +4,7 @@ import { Home } from "../../../workspace/home.ts";
 import { identifyProject, type Project, rememberProject } from "../../../workspace/project-identity.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
 import { EVERY_PROJECT, writePendingCounts } from "../pending-count.ts";
-import { shelvesHere } from "../shelves.ts";
+import { scopeKeysHere } from "../scopes.ts";
 import { copyBeforeMigration, listCopies, renewCopy } from "./copies.ts";
 import { finishMigration } from "./migrate.ts";
 import { redactAgain } from "./redact-again.ts";
@@ -138,7 +138,7 @@ function viewFrom(db: Database, workspace: Workspace, write: Store["write"]): St
     project,
     write,
     scopeKeys() {
-      scopeKeys ??= shelvesHere(workspace, project.keys);
+      scopeKeys ??= scopeKeysHere(workspace, project.keys);
       return scopeKeys;
     },
     shelves: () => store.scopeKeys(),

@@ -1,6 +1,7 @@
 import { type Memory, STATUSES } from "../../../../knowledge/memory/memory.ts";
 import { readPendingCount } from "../../../../knowledge/memory/pending-count.ts";
 import { listMemories, memoryStats, searchMemories } from "../../../../knowledge/memory/queries.ts";
+import { deliveryHere } from "../../../../knowledge/rules/overview.ts";
 import { reviewItems } from "../../../../knowledge/rules/review.ts";
 import { listTeamRules } from "../../../../knowledge/team/edit.ts";
 import type { TeamRule } from "../../../../knowledge/team/rules-file.ts";
@@ -68,7 +69,7 @@ export const stats = action({
   args: JSON_FLAG,
   examples: ["tidemark memory stats"],
   run({ json }) {
-    const figures = useStore(openRuntime(), memoryStats);
+    const figures = useStore(openRuntime(), (store) => memoryStats(store, deliveryHere(store)));
     const { by_scope: scopes, here, most_repeated } = figures;
     report(json, figures, () => [
       ...table([

@@ -2,10 +2,10 @@
 
 import { dirname } from "node:path";
 import { cleanText, type Memory, SCOPES } from "../../../../knowledge/memory/memory.ts";
-import { deliveryHere } from "../../../../knowledge/memory/queries.ts";
 import { takeDamageNotice } from "../../../../knowledge/memory/store/side-files.ts";
 import { type Store, withStore } from "../../../../knowledge/memory/store/store.ts";
 import type { Decision } from "../../../../knowledge/rules/decisions.ts";
+import { deliveryHere } from "../../../../knowledge/rules/overview.ts";
 import type { ReviewItem, Statement } from "../../../../knowledge/rules/review.ts";
 import type { TeamChange } from "../../../../knowledge/team/edit.ts";
 import type { TeamRule } from "../../../../knowledge/team/rules-file.ts";

@@ -1,0 +1,64 @@
+/** Brings an open session up to date with rules that were added, changed or removed. */
+import { digestsIn } from "../../knowledge/rules/index-file.ts";
+import { type RuleIndex, withBody } from "../../knowledge/rules/rule-index.ts";
+import { isTold, keepRevision, readRevision, readTellings, type Telling } from "../../knowledge/rules/told.ts";
+import { clip } from "../../lib/text.ts";
+import { readDeliveries } from "../../session/deliveries.ts";
+import type { HookContext } from "../feature.ts";
+import { listenerOf, RULES, type RulesDraft, wordingsIn } from "./telling.ts";
+
+/** The rest of a large import is left to the prompts that it bears on. */
+const MAX_NEW = 5;
+const QUOTE_LENGTH = 120;
+const NEIGHBOUR_LENGTH = 40;
+
+/** The agent still has the words of a forgotten rule, so it is enough to say where they stand. */
+function describe(digest: string, tellings: Telling[], wordings: Map<string, string>): string {
+  const wording = wordings.get(digest);
+  if (wording) return clip(wording, QUOTE_LENGTH);
+  const telling = tellings.findLast(({ rules }) => rules.some(([each]) => each === digest)) as Telling;
+  const listed = telling.rules.flatMap(([each, occasion]) => (occasion === "withdrawn" ? [] : each));
+  const at = listed.indexOf(digest);
+  const same = tellings.filter(({ tag }) => tag === telling.tag);
+  const block = `${telling.tag} block${same.length > 1 ? ` (number ${same.indexOf(telling) + 1} of ${same.length})` : ""}`;
+  const [before, after] = [at - 1, at + 1].map((place) => wordings.get(listed[place] ?? ""));
+  const beside = before ?? after;
+  const hint = beside ? `, just ${before ? "after" : "before"} "${clip(beside, NEIGHBOUR_LENGTH)}"` : "";
+  return `${listed.length > 1 ? `Rule ${at + 1} of ${listed.length}` : "The one rule given"} in the earlier ${block}${hint}`;
+}
+
+function offerWithdrawals(draft: RulesDraft, current: Set<string>, context: HookContext): boolean {
+  const listener = listenerOf(context);
+  const tellings = readTellings(context, listener);
+  const told = new Set(tellings.flatMap(({ rules }) => rules.map(([digest]) => digest)));
+  const gone = [...told].filter((digest) => !current.has(digest) && isTold(context, listener, digest));
+  if (gone.length === 0) return true;
+  // `forget` has taken its rule's words out of these.
+  const wordings = wordingsIn(readDeliveries(context).flatMap(({ blocks }) => blocks));
+  return gone.every((digest) =>
+    draft.add({ group: "withdrawn", occasion: "withdrawn", digest, text: describe(digest, tellings, wordings) }),
+  );
+}
+
+export function offerChanges(draft: RulesDraft, index: RuleIndex | undefined, context: HookContext): void {
+  const { journal, workspace } = context;
+  // Memories that cannot be read just now have not been withdrawn.
+  if (index?.header.storeProblem) return;
+  const digests = index ? withBody(index, (body) => digestsIn(body.part("digests"))) : [];
+  if (!digests) return;
+  const earlier = journal.get(RULES).revision;
+  const known = readRevision(workspace.home, earlier);
+  let isComplete = offerWithdrawals(draft, new Set(digests), context);
+  let hasNewLeft = false;
+  if (index) {
+    keepRevision(workspace.home, index);
+    withBody(index, (body) => {
+      isComplete = draft.offer(body, body.part("pinned"), "pinned") && isComplete;
+      const old = new Set(known === undefined ? digests : digestsIn(known));
+      const added = digests.flatMap((digest, place) => (old.has(digest) ? [] : place));
+      const general = added.values().filter((place) => !body.rule(place).loadedFrom && !body.rule(place).paths.length);
+      hasNewLeft = !draft.offer(body, general.take(MAX_NEW).toArray(), "new");
+    });
+  }
+  journal.set(RULES, { revision: hasNewLeft ? earlier : (index?.header.revision ?? ""), owed: !isComplete });
+}
