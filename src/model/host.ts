@@ -51,6 +51,8 @@ export interface Host {
   decode(hook: HookName, payload: Json, env: Env): HookEvent | undefined;
   /** Another copy of this hook is wired to the same event, and will answer it. */
   isDuplicate?(event: HookEvent, env: Env): boolean;
+  /** This process was started from tidemark's plugin for the agent. */
+  runsAsPlugin?(env: Env): boolean;
   /** The exact bytes for stdout. */
   encode(event: HookEvent, reply: Reply): string;
   window(facts: WindowFacts): WorkingWindow;

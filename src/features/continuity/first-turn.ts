@@ -6,6 +6,7 @@ import { openTodos } from "../../session/snapshot/snapshot.ts";
 import type { Feature, HookContext } from "../feature.ts";
 import { LOCK } from "../tools/lock-state.ts";
 import { activeWorkflow } from "../track/workflow.ts";
+import { failureTexts } from "./briefing/checks.ts";
 import { BRIEFING } from "./briefing/given.ts";
 import { fileTexts } from "./briefing/items.ts";
 import { workflowTitle } from "./briefing/workflow.ts";
@@ -18,7 +19,7 @@ function pointer({ snapshot, session }: PastSession, briefed: boolean): string[]
   const left = [
     todos.length > 0 && plural(todos.length, "open todo"),
     snapshot.plan && "a plan",
-    snapshot.failing.length > 0 && "a failing command",
+    failureTexts(snapshot).length > 0 && "a failing command",
   ];
   const summary = left.some(Boolean) ? `left ${left.filter(Boolean).join(", ")}` : "left no open todos";
   const files = fileTexts(snapshot, session.workspace.root).slice(0, 3);

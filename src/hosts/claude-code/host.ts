@@ -7,7 +7,7 @@ import { commonAnswer, commonEvent, commonReaders, type FieldReaders, toolIn } f
 import { withoutWrappers } from "../shared/wrappers.ts";
 import { hasSwitched } from "./models.ts";
 import { enteredWorktree, instructionFiles } from "./paths.ts";
-import { isDuplicate } from "./plugin.ts";
+import { isDuplicate, runsAsPlugin } from "./plugin.ts";
 import { contextTokens } from "./records.ts";
 import { toolCall } from "./tools.ts";
 import { isScriptEntry, transcript } from "./transcript.ts";
@@ -100,6 +100,7 @@ export const claudeCode: Host = {
   transcript,
   decode,
   isDuplicate,
+  runsAsPlugin,
   encode,
   window: workingWindow,
   hasSwitched,

@@ -12,6 +12,8 @@ const HOST_TEXT = [
   "<agent-notification>",
   "<guard>",
   "Stop hook feedback:",
+  "Operation stopped by hook:",
+  "UserPromptSubmit operation blocked by hook:",
   '{"task_id":',
   "Caveat: The messages below",
   "This session is being continued from a previous conversation",
