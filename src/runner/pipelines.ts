@@ -6,6 +6,7 @@ import { contextMonitor } from "../features/monitor/context-monitor.ts";
 import { statusLine } from "../features/monitor/status-line.ts";
 import { configProblems } from "../features/problems.ts";
 import { reinforcement } from "../features/rules/reinforcement.ts";
+import { relevantRules } from "../features/rules/relevant.ts";
 import { mayAffectChecks, wasEditedInTurn } from "../features/tools/check-state.ts";
 import { governance } from "../features/tools/governance.ts";
 import { guards } from "../features/tools/guards.ts";
@@ -54,6 +55,7 @@ const START_BLOCKS: Step<HookName>[] = [
   when(atStart, async () => (await import("../features/continuity/project-context.ts")).projectContext),
   when(atStart, async () => (await import("../features/rules/quality-framework.ts")).qualityFramework),
   when(atStart, async () => (await import("../features/rules/memories.ts")).memories),
+  when(atStart, async () => (await import("../features/rules/memories.ts")).teamRules),
   when(atStart, async () => (await import("../features/continuity/resumption.ts")).resumption),
   when(atStart, async () => (await import("../features/rules/proposals.ts")).catchUpOnProposals),
 ];
@@ -69,6 +71,7 @@ const PIPELINES: { [Hook in HookName]: Pipeline<Hook> } = {
     decide: [findWorkflow],
     speak: [
       ...START_BLOCKS,
+      relevantRules,
       when(
         ({ event }) => event.subagent === true,
         async () => (await import("../features/continuity/subagent.ts")).subagentConstraints,
@@ -84,6 +87,7 @@ const PIPELINES: { [Hook in HookName]: Pipeline<Hook> } = {
       ...START_BLOCKS,
       when(isAlertDue, async () => (await import("../features/continuity/compaction-alert.ts")).compactionAlert),
       when(isFirstTurn, async () => (await import("../features/continuity/first-turn.ts")).firstTurn),
+      relevantRules,
       reinforcement,
       contextMonitor,
       configProblems,
@@ -95,6 +99,7 @@ const PIPELINES: { [Hook in HookName]: Pipeline<Hook> } = {
       when(isLocked, async () => (await import("../features/tools/first-turn-lock.ts")).firstTurnLock),
       governance,
     ],
+    speak: [relevantRules],
     tidy: [ownTools, trackUnmarked],
   },
   "post-tool": {
@@ -111,7 +116,7 @@ const PIPELINES: { [Hook in HookName]: Pipeline<Hook> } = {
       when(mayWriteWorkflow, async () => (await import("../features/track/workflow-write.ts")).afterWorkflowWrite),
       findWorkflow,
     ],
-    speak: [...START_BLOCKS, contextMonitor],
+    speak: [...START_BLOCKS, relevantRules, contextMonitor],
   },
   stop: {
     observe: [trackSession],
