@@ -55,6 +55,9 @@ describe("the goal", () => {
     "ログイン画面のバグを直してください",
     "No, forget that. Add a login page",
     "can you review PR 227?",
+    "Push notifications fail on iOS",
+    "No tests exist for the parser. Write some.",
+    "It would be nice to have dark mode",
   ])("gives way to %j", (text) => expect(folded(done(TASK), user(text), say("Done.")).goal).toBe(text));
 
   const QUESTION = "is the retry limit used everywhere?";
@@ -83,6 +86,13 @@ describe("the goal", () => {
   ])("its state after %s", (_name, steps, state) => expect(told(done(TASK), ...steps)).toContain(`Goal (${state})`));
 });
 
+test("the last request that was spelled out stays in view behind any amount of steering", () => {
+  const steering = Array.from({ length: 20 }, (_, index) => done(`commit step ${index}`));
+  const text = told(done(TASK), done("No, the limit belongs in the gateway"), ...steering);
+  expect(text).toContain(`: ${TASK}`);
+  expect(text).toContain("No, the limit belongs in the gateway");
+});
+
 describe("constraints", () => {
   const LASTING = "Never touch the vendor folder.";
   test.each([
@@ -102,6 +112,7 @@ describe("constraints", () => {
     ["Don't give it a number.", "Write the release notes", false],
     ["Make sure the header is documented.", "Write the release notes", false],
     ["Keep the public API unchanged.", "Write the release notes", true],
+    ["All code must run on Python 3.8.", "Write the release notes", true],
     ["No new dependencies.", "Write the release notes", true],
   ])("%j after %j stands: %p", (rule, later, stands) => {
     const { constraints } = folded(user(`${TASK}. ${LASTING} ${rule}`), say("Ready."), done(later));

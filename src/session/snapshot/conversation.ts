@@ -66,13 +66,18 @@ export function addPrompt(fold: Fold, raw: string, via: PromptKind): void {
   addConstraints(fold, typed);
   // Without an entry of its own, the work after "go on" would be put down to the aside before it.
   if (!isAssent(text) || !wasOnTask || fold.aim.turnIsOn !== "task" || snapshot.requests.length === 0) {
-    pushCapped(
-      snapshot.requests,
-      { text: clip(text, LENGTH.prompt), via, outcome: null, answered: false },
-      KEPT.requests,
-    );
+    addRequest(snapshot, clip(text, LENGTH.prompt), via);
   }
   setTurnOpen(fold, true);
+}
+
+/** When the list is full, mere steering goes before a request that says something. */
+function addRequest({ requests }: Snapshot, text: string, via: PromptKind): void {
+  if (requests.length >= KEPT.requests) {
+    const slight = requests.slice(0, -2).findIndex((request) => isSteering(request.text));
+    requests.splice(Math.max(slight, 0), 1);
+  }
+  requests.push({ text, via, outcome: null, answered: false });
 }
 
 export function addAnswer(fold: Fold, raw: string): void {

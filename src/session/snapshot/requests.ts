@@ -17,9 +17,9 @@ const MAX_WORDS = { goOn: 4, remark: 5, chore: 5, aside: 6, answer: 8, correctio
 const FILLER =
   /^(?:(?:hm+|oh|ah|ok|okay|and|but|so|well|sorry|yes|yeah|btw|now|also|just|please|then|wait|question|quick question|by the way)\b[,.:! ]*){1,3}/i;
 const REMARK = /^(?:that|it|this|they|i (?!want|need|would))\b/i;
-const TROUBLE = /\b(?:fail|broke|error|crash|bug|wrong|should|need|doesn|isn|not work)/i;
+const TROUBLE = /\b(?:fail|broke|error|crash|bug|wrong|should|would be|need|doesn|isn|not work)/i;
 const CORRECTION =
-  /^(?:no|nope|wrong|not (?:that|this|like|there|quite|what)|(?:that|this|it)(?:['’]s| is| was) (?:still )?(?:not|wrong|incorrect)|you(?:['’]ve|['’]re| have| are)? (?:just |still )?(?:\w+(?<!ne)ed|\w+ing|forgot|broke|did|didn['’]?t|haven['’]?t)|i (?:said|meant?|told|asked|didn['’]?t)|(?:undo|revert) (?:that|this|it|those)|nein|falsch|das (?:ist|war) falsch|non|não|nee|nie|hayır|нет|ні|не так|неправильно|아니\S{0,2})(?:[\s,.!:]|$)|^(?:不对|不對|不是|错了|錯了|違う|違います|いいえ|そうじゃな)/i;
+  /^(?:no(?=\W*$|[,.!:]| (?:i|you|we|that|this|it|the|just|use|do|don|not|no|wait|revert)\b)|nope|wrong|not (?:that|this|like|there|quite|what)|(?:that|this|it)(?:['’]s| is| was) (?:still )?(?:not|wrong|incorrect)|you(?:['’]ve|['’]re| have| are)? (?:just |still )?(?:\w+(?<!ne)ed|\w+ing|forgot|broke|did|didn['’]?t|haven['’]?t)|i (?:said|meant?|told|asked|didn['’]?t)|(?:undo|revert) (?:that|this|it|those)|nein|falsch|das (?:ist|war) falsch|non|não|nee|nie|hayır|нет|ні|не так|неправильно|아니\S{0,2})(?:[\s,.!:]|$)|^(?:不对|不對|不是|错了|錯了|違う|違います|いいえ|そうじゃな)/i;
 const CHANGE_OF_PLAN =
   /\b(?:forget (?:it|that|this|about)|never ?mind|scrap|scratch that|drop (?:it|that)|new task|change of plan|let['’]?s)\b|\binstead\b(?! of)/i;
 const NEEDS_FEW_WORDS = /^(?:fix|finish|start|(?:implement|execute) .{0,12}plan)\b|\b(?:pr|issue) #?\d/i;
@@ -29,6 +29,9 @@ const NAMES_WORK =
   /\b(?:add|fix|make(?! sense)|write|create|build|implement|update|change|move|rename|remove|delete|refactor|document|review|check|test|look|also|let['’]?s|can (?:you|we))\b/i;
 const OPENS_AS_STATEMENT = /^\W*(?:(?:i|you|this|that|it|the|there|fyi|let me know|no need)\b|\d{2,} )/i;
 const STATES_A_WISH = /\b(?:want|like|needs?(?<!no need)|should|must|ha(?:s|ve) to|please|instead|too|as well)\b/i;
+/** "Push notifications fail" orders no push. */
+const OPENS_WITH_A_NOUN =
+  /^\w+ (?!(?:if|when|once|what|it|that|this)\b)\w+ (?:is|are|fails?|should|must|do(?:es)?n)\b/i;
 const CHORE =
   /^(?:(?:can|could) you )?(?:(?:re-?)?run (?:`|it\b|(?:all |the )*(?:tests?|lint|build|checks?)\b)|commit|push|rebase|(?:create|open|make) (?:an? |the )?(?:draft )?(?:pr|pull request)\b|use (?:an? )?sub-?agents?)/i;
 const ENDS_AS_QUESTION = /[?？؟]\W{0,3}$|[吗呢か]。?$/;
@@ -67,10 +70,16 @@ export function intentOf(prompt: string): Intent {
   const steers =
     (corrects && !CHANGE_OF_PLAN.test(asked)) ||
     (words <= MAX_WORDS.question && APPROVES.test(asked) && !NAMES_WORK.test(asked)) ||
-    (words <= MAX_WORDS.goOn && saysGoOn(asked)) ||
-    (words <= MAX_WORDS.chore && CHORE.test(asked)) ||
+    (saysGoOn(asked) && words <= goOnLimit(asked) && !OPENS_WITH_A_NOUN.test(asked)) ||
+    (words <= MAX_WORDS.chore && CHORE.test(asked) && !OPENS_WITH_A_NOUN.test(asked)) ||
     (words <= MAX_WORDS.remark && REMARK.test(asked) && !TROUBLE.test(asked));
   return steers ? "steering" : "task";
+}
+
+/** "Continue with the refunds feature" names its work sooner than "go on until the tests pass" does. */
+function goOnLimit(asked: string): number {
+  if (/\bwhere (?:we|you) (?:left|stopped)/i.test(asked)) return MAX_WORDS.correction;
+  return /^\w+ with\b/i.test(asked) ? MAX_WORDS.goOn / 2 : MAX_WORDS.goOn;
 }
 
 function isQuestionOnly(sentences: string[], asked: string): boolean {

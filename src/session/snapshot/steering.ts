@@ -61,7 +61,7 @@ export function contentWords(text: string): number {
   let count = 0;
   for (const word of wordsOf(text)) {
     // Such scripts say about a word in two characters.
-    if (UNSPACED.test(word)) count += Math.floor(word.replace(UNSPACED_STEERING, "").length / 2);
+    if (UNSPACED.test(word)) count += Math.ceil(word.replace(UNSPACED_STEERING, "").length / 2);
     else if (/[a-z\u00c0-\u1fff\uac00-\ud7af]/.test(word) && !STEERING.has(word)) count++;
   }
   return count;

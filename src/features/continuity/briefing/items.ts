@@ -9,6 +9,7 @@ import { openTodos, type Request, type Snapshot } from "../../../session/snapsho
 import { seenFrom } from "./files.ts";
 
 const SHORT_GOAL = 100;
+const SENTENCE_WORDS = 5;
 
 /** Ranks a list so that its first items compete with other lists' first items, and its tail with their tails. */
 export function ranked(texts: string[], first: number, step: number): Item[] {
@@ -16,7 +17,7 @@ export function ranked(texts: string[], first: number, step: number): Item[] {
 }
 
 function goalRequest({ goal, requests }: Snapshot): Request | undefined {
-  return requests.findLast((request) => goal?.startsWith(request.text.slice(0, 100)));
+  return requests.findLast((request) => goal?.slice(0, 100) === request.text.slice(0, 100));
 }
 
 export function goalLine(snapshot: Snapshot, length: number): string | undefined {
@@ -84,16 +85,18 @@ export function historyItems(snapshot: Snapshot): { since: Item[]; before: Item[
     .reverse()
     .filter(isNews);
   const before = requests.slice(0, Math.max(at, 0)).reverse().filter(isNews);
+  // Remarks in mid-turn and "commit" must not push out the last thing that the user spelled out.
+  const spelledOut = requests.findLast(({ text, via }) => via === "typed" && text.split(" ").length >= SENTENCE_WORDS);
+  // A request that the goal broke in on may still be owed, and a short goal leans on the request before it.
+  const isLeanedOn = before[0]?.answered === false || (goal?.text.length ?? 0) < SHORT_GOAL;
+  const itemsOf = (list: Request[], outcomeLength: number, rankAt: (index: number) => number): Item[] =>
+    list.map((request, index) => ({
+      text: describe(request, outcomeLength),
+      rank: Math.min(rankAt(index), request === spelledOut ? 6 : Infinity),
+    }));
   return {
-    since: since.map((request, index) => ({
-      text: describe(request, 110),
-      rank: index < 2 ? 3.5 + index * 5 : index * 9,
-    })),
-    // A request that the goal broke in on may still be owed, and a short goal leans on the request before it.
-    before: before.map((request, index) => ({
-      text: describe(request, 140),
-      rank: index === 0 && (!request.answered || (goal?.text.length ?? 0) < SHORT_GOAL) ? 9 : 16 + index * 10,
-    })),
+    since: itemsOf(since, 110, (index) => (index === 0 ? 3.5 : index * 12)),
+    before: itemsOf(before, 140, (index) => (index === 0 && isLeanedOn ? 9 : 16 + index * 10)),
   };
 }
 
