@@ -26,7 +26,7 @@ const IN = "(?:in|of|during|since|from|around|by|before|after|until|early|late|m
 
 /** Whether a text can hold a date at all. Most queries do not, and are spared the patterns. */
 const CUE =
-  /\b\d|day\b|\b(?:ago|last|this|past|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|spring|summer|autumn|fall|winter)/i;
+  /\b\d|day\b|\bago\b|(?:last|this) (?:week|month|year)|\b(?:jan|feb|mar(?:ch)?\b|apr|may\b|ju[nl]|aug|sep(?:t|\b)|oct|nov|dec(?:emb|\b))/i;
 
 type Parts = (string | undefined)[];
 
@@ -122,6 +122,7 @@ export function datesIn(text: string, now = new Date()): NamedDates {
       named.dates.push({ text: written.trim(), periods });
       return " ";
     });
+    if (!CUE.test(named.rest)) break;
   }
   return named;
 }

@@ -11,6 +11,8 @@ const LEAST_MEAN_LENGTH = 150;
 /** An answer seldom repeats its question, so a word in the passage before or after counts for this share. */
 const NEIGHBOUR_SHARE = 0.35;
 const KIND_WEIGHTS: Record<PassageKind, number> = { prompt: 1, answer: 0.96, command: 0.85, edit: 0.75, read: 0.6 };
+/** Every session gets its score. Passages are scored session by session, the best first, until both counts are reached. */
+const ENOUGH = { matches: 8000, sessions: 30 };
 
 /** One thing that a query looks for. There are at most 30, since a set of them is the bits of a number. */
 export interface Clue {
@@ -40,7 +42,8 @@ export interface Scored {
 
 export interface SessionMatches {
   session: SessionStats;
-  /** No passage of it has more of either. */
+  /** No passage of it has more of these three. */
+  boost: number;
   relevance: number;
   exact: number;
   /** The most words of the query that one passage holds, and that one holds with its neighbours. */
@@ -69,45 +72,66 @@ function sumAt(bits: number, values: number[]): number {
   return sum;
 }
 
-/** One session's matching passages in order, the clues that each holds, and how many passages hold each clue. */
-interface Held {
+/** For each clue, where a session's passages start in its `ids`, and how many they are. */
+interface Share {
   session: SessionStats;
-  ids: number[];
-  bits: number[];
+  starts: number[];
   counts: number[];
 }
 
-/** Merges the clues' lists, which are in the order of transcripts and then of passages. */
-function bySession(clues: Clue[], sessions: Map<number, SessionStats>): Held[] {
-  const lists = clues.map(({ ids }) => ids);
-  const next = lists.map(() => 0);
-  const heads = lists.map((ids) => ids[0] ?? Infinity);
-  const all: Held[] = [];
-  let held: Held | undefined;
-  let end = 0;
-  for (let id = Math.min(...heads); id !== Infinity; ) {
-    if (id >= end) {
-      const session = sessions.get(transcriptOf(id));
-      held = session && { session, ids: [], bits: [], counts: lists.map(() => 0) };
-      if (held) all.push(held);
-      end = firstId(transcriptOf(id) + 1);
-    }
-    let bits = 0;
-    let lowest = Infinity;
-    for (let clue = 0; clue < lists.length; clue++) {
-      if (heads[clue] === id) {
-        bits |= 1 << clue;
-        if (held) held.counts[clue] = (held.counts[clue] ?? 0) + 1;
-        next[clue] = (next[clue] ?? 0) + 1;
-        heads[clue] = lists[clue]?.[next[clue] ?? 0] ?? Infinity;
-      }
-      lowest = Math.min(lowest, heads[clue] ?? Infinity);
-    }
-    held?.ids.push(id);
-    held?.bits.push(bits);
-    id = lowest;
+/** The first place from `from` on whose id is at least `least`. */
+function placeOf(ids: number[], least: number, from: number): number {
+  let low = from;
+  let high = ids.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((ids[middle] ?? 0) < least) low = middle + 1;
+    else high = middle;
   }
-  return all;
+  return low;
+}
+
+function sharesOf(clues: Clue[], sessions: SessionStats[]): Share[] {
+  const byId = new Map(sessions.map((session) => [session.id, session]));
+  const shares = new Map<number, Share>();
+  for (const [clue, { ids }] of clues.entries()) {
+    for (let start = 0, end = 0; start < ids.length; start = end) {
+      const transcript = transcriptOf(ids[start] ?? 0);
+      end = placeOf(ids, firstId(transcript + 1), start);
+      const session = byId.get(transcript);
+      if (!session) continue;
+      const share = shares.get(transcript) ?? { session, starts: clues.map(() => 0), counts: clues.map(() => 0) };
+      shares.set(transcript, share);
+      share.starts[clue] = start;
+      share.counts[clue] = end - start;
+    }
+  }
+  return [...shares.values()];
+}
+
+/** One session's matching passages in order, and the clues that each holds. */
+interface Held {
+  ids: number[];
+  bits: number[];
+}
+
+function heldIn(clues: Clue[], { starts, counts }: Share): Held {
+  const lists = clues.map(({ ids }, clue) => ids.slice(starts[clue], (starts[clue] ?? 0) + (counts[clue] ?? 0)));
+  const next = lists.map(() => 0);
+  const held: Held = { ids: [], bits: [] };
+  for (;;) {
+    let lowest = Infinity;
+    let bits = 0;
+    for (let clue = 0; clue < lists.length; clue++) {
+      const id = lists[clue]?.[next[clue] ?? 0] ?? Infinity;
+      if (id <= lowest) bits = (id < lowest ? 0 : bits) | (1 << clue);
+      lowest = Math.min(lowest, id);
+    }
+    if (lowest === Infinity) return held;
+    for (let clue = 0; clue < lists.length; clue++) next[clue] = (next[clue] ?? 0) + ((bits >> clue) & 1);
+    held.ids.push(lowest);
+    held.bits.push(bits);
+  }
 }
 
 /** The clues that only the passages next to `ids[at]` hold. */
@@ -119,8 +143,8 @@ function bitsBeside({ ids, bits }: Held, at: number): number {
 }
 
 /** Matches outside `sessions` are passed over. */
-export function scoreSessions(clues: Clue[], sessions: SessionStats[]): SessionMatches[] {
-  const matched = bySession(clues, new Map(sessions.map((session) => [session.id, session])));
+export function scoreSessions(clues: Clue[], sessions: SessionStats[], periods: Period[]): SessionMatches[] {
+  const matched = sharesOf(clues, sessions);
   const passageCount = sessions.reduce((sum, { passages }) => sum + passages, 0);
   const size = sessions.reduce((sum, session) => sum + session.size, 0);
   const meanLength = Math.max(size / passageCount, LEAST_MEAN_LENGTH);
@@ -142,13 +166,29 @@ export function scoreSessions(clues: Clue[], sessions: SessionStats[]): SessionM
     KIND_WEIGHTS[kindOf(id)];
 
   const best = { passage: Number.MIN_VALUE, session: Number.MIN_VALUE };
-  const scored = matched.map((held) => {
-    const relativeSize = (held.session.size * sessions.length) / size;
-    const whole = held.counts.reduce(
-      (sum, count, clue) => sum + (inSessions[clue] ?? 0) * saturated(count, relativeSize, LENGTH_EFFECT.session),
-      0,
-    );
-    const most = { held, whole, passage: 0, exact: 0, together: 0, nearby: 0 };
+  const wholes = matched.map((share) => {
+    const { session, counts } = share;
+    const relativeSize = (session.size * sessions.length) / size;
+    const most = { share, whole: 0, matches: 0, exact: 0, boost: dateBoost(periods, session.started, session.ended) };
+    for (let clue = 0; clue < counts.length; clue++) {
+      const count = counts[clue] ?? 0;
+      most.whole += (inSessions[clue] ?? 0) * saturated(count, relativeSize, LENGTH_EFFECT.session);
+      most.matches += count;
+      if (count > 0) most.exact += (exactBits >> clue) & 1;
+    }
+    best.session = Math.max(best.session, most.whole);
+    return most;
+  });
+  wholes.sort((a, b) => b.exact - a.exact || b.boost - a.boost + (b.whole - a.whole) / best.session / 2);
+
+  let spent = 0;
+  const promising = wholes.filter(({ matches }, place) => {
+    spent += matches;
+    return place < ENOUGH.sessions || spent <= ENOUGH.matches;
+  });
+  const scored = promising.map(({ share, whole, boost }) => {
+    const held = heldIn(clues, share);
+    const most = { session: share.session, boost, held, whole, passage: 0, exact: 0, together: 0, nearby: 0 };
     for (let at = 0; at < held.ids.length; at++) {
       const own = held.bits[at] ?? 0;
       const beside = bitsBeside(held, at);
@@ -158,13 +198,13 @@ export function scoreSessions(clues: Clue[], sessions: SessionStats[]): SessionM
       most.nearby = Math.max(most.nearby, countBits((own | beside) & wordBits));
     }
     best.passage = Math.max(best.passage, most.passage);
-    best.session = Math.max(best.session, whole);
     return most;
   });
 
   const mean = (passage: number, whole: number): number => (passage / best.passage + whole / best.session) / 2;
-  return scored.map(({ held, whole, passage, exact, together, nearby }) => ({
-    session: held.session,
+  return scored.map(({ session, boost, held, whole, passage, exact, together, nearby }) => ({
+    session,
+    boost,
     relevance: mean(passage, whole),
     exact,
     together,

@@ -4,31 +4,15 @@ import { basename, isAbsolute } from "node:path";
 import { messageOf } from "../../lib/errors.ts";
 import { pathWithin, statOf } from "../../lib/files.ts";
 import { type Database, isBusy, isDamage } from "../../lib/sqlite.ts";
-import type { Cursor, Entry } from "../../model/transcript.ts";
 import type { Runtime } from "../../session/session.ts";
+import { readHead } from "../../session/unhooked.ts";
 import { identifyProject } from "../../workspace/project-identity.ts";
 import { findRoot } from "../../workspace/workspace.ts";
 import type { Found } from "./discover.ts";
 import { forgottenIn } from "./forgotten.ts";
 import { isInScope, type Scope, type TranscriptRow } from "./store.ts";
 
-const MAX_HEAD_READS = 16;
-
 type Placed = Pick<TranscriptRow, "root" | "project">;
-
-/** The session's id and folder, from as little of the transcript as it takes. */
-function readHead({ host, path }: Found): { id?: string; cwd?: string } {
-  const head: { id?: string; cwd?: string } = {};
-  const visit = (entry: Entry): void => {
-    if (entry.kind !== "session") return;
-    head.id ??= entry.id;
-    head.cwd ??= entry.cwd;
-  };
-  let from: (Cursor & { done: boolean }) | undefined;
-  for (let reads = 0; reads < MAX_HEAD_READS && !head.cwd && !from?.done; reads++)
-    from = host.transcript.read(path, visit, { from, deadline: 0 });
-  return head;
-}
 
 function placeFinder({ workspace: { home, env } }: Runtime, scope: Scope): (cwd: string | undefined) => Placed {
   const known = new Map<string, Placed>();
@@ -66,7 +50,7 @@ export function register(runtime: Runtime, db: Database, scope: Scope, found: Fo
   const columns = "root, project, modified, extent";
   const enter = (each: Found): Placed | undefined => {
     if (isForgotten(each.path)) return undefined;
-    const head = readHead(each);
+    const head = readHead(each.host, each.path);
     const session = each.session ?? head.id ?? nameOf(each.path);
     if (isForgotten(session)) return undefined;
     takeOverMoved(db, each, session);

@@ -17,6 +17,8 @@ const EXACT_BONUS = { literal: 4, loose: 1 };
 /** Each further hit from one session is worth this share of the one before. */
 const REPEAT_SHARE = 0.5;
 const LEAST_SCORE = 0.2;
+/** With this much of a boost, the named date counts as one more word that a session holds. */
+const NEAR_THE_DATE = 0.3;
 /** How many passages are read in search of better hits, once there are enough. */
 const MAX_READS = 300;
 
@@ -73,9 +75,9 @@ function pairsIn(words: Term[]): Term[] {
  * Nearly any query shares some word with some passage. When the history lacks some of its words,
  * the others have to meet somewhere, and the more it lacks, the more closely.
  */
-function isAboutSomething(matches: SessionMatches[], known: number, unknown: number, periods: Period[]): boolean {
-  return matches.some(({ session, exact, together, nearby }) => {
-    const dated = dateBoost(periods, session.started, session.ended) >= 0.3 ? 1 : 0;
+function isAboutSomething(matches: SessionMatches[], known: number, unknown: number): boolean {
+  return matches.some(({ boost, exact, together, nearby }) => {
+    const dated = boost >= NEAR_THE_DATE ? 1 : 0;
     if (unknown === 0 || exact > 0) return true;
     if (known + dated > unknown) return nearby + dated >= 2;
     return together + dated >= (known + dated === unknown ? 2 : 3);
@@ -100,10 +102,7 @@ function pickBest(
     relevance + boost + exact * EXACT_BONUS.literal;
 
   const sessions = matches
-    .map((match) => {
-      const boost = dateBoost(periods, match.session.started, match.session.ended);
-      return { match, boost, most: promise(match, boost) };
-    })
+    .map((match) => ({ match, boost: match.boost, most: promise(match, match.boost) }))
     .sort((a, b) => b.most - a.most || b.match.session.ended - a.match.session.ended);
   for (const { match, boost, most } of sessions) {
     if (most < LEAST_SCORE || !canPlace(most)) break;
@@ -144,8 +143,8 @@ export function mostRelevant(db: Database, selection: Selection, question: Quest
     { ids: only?.ids ?? selection.holding(whole.match), weight: 0, exact: true },
   ].filter(({ ids }) => ids.length > 0);
 
-  const matches = scoreSessions(clues, selection.sessions);
-  if (!isAboutSomething(matches, known.length, unknown.length, periods)) return { passages: [], unknown };
+  const matches = scoreSessions(clues, selection.sessions, periods);
+  if (!isAboutSomething(matches, known.length, unknown.length)) return { passages: [], unknown };
   const literals = [whole, ...known.filter(({ exact }) => exact).map(({ term }) => term)].map(({ text }) => text);
   return { passages: pickBest(db, matches, { literals, periods, count }), unknown };
 }

@@ -5,7 +5,7 @@ import { type Database, isBusy } from "../../lib/sqlite.ts";
 import { follow } from "../../session/follow.ts";
 import type { Runtime } from "../../session/session.ts";
 import { identifyProject, rememberProject } from "../../workspace/project-identity.ts";
-import { expiredBefore } from "../../workspace/retention.ts";
+import { expiredBefore, removeExpired } from "../../workspace/retention.ts";
 import { activeTranscripts, everyTranscript, type Found, isSweepDue, recordSweep } from "./discover.ts";
 import { type Passage, passagesOf } from "./passages.ts";
 import { notePeak } from "./peak.ts";
@@ -27,6 +27,7 @@ import {
 
 /** About how long one process holds the write lock while it reads a transcript. */
 const SLICE_MS = 200;
+const PRUNE_MS = 20;
 const COMPACT_AFTER_TRANSCRIPTS = 50;
 
 export interface UpdateOptions {
@@ -122,6 +123,8 @@ function updateIndex(runtime: Runtime, db: Database, scope: Scope, options: Upda
   if (sweeping) {
     rememberProject(workspace.home, identifyProject(workspace));
     refile(runtime, db, scope);
+    // It notes the day, by which a clock that jumps is noticed, and without hooks nothing else would.
+    removeExpired(workspace, Date.now() + PRUNE_MS);
   }
   const unread = register(runtime, db, scope, found, oldest);
   const progress = unread.length > 1 ? options.progress?.(unread.length) : undefined;
