@@ -32,8 +32,11 @@ export function readArguments(name: string, args: string[], isPattern = false): 
       operands.push({ word: isVerb ? meaningOf(dialect, word) : word, ...pending });
       if (isVerb) [verb, dialect] = [word, dialectOf(program, word)];
       pending = undefined;
-    } else if (word === "--") [optionsEnded, pending] = [true, undefined];
-    else {
+    } else if (word === "--") {
+      [optionsEnded, pending] = [true, undefined];
+      // The pattern `git checkout --` is about the `--`.
+      if (program === "git" && (!isPattern || args.at(-1) === "--")) options.push(word);
+    } else {
       const [spellings, value] = splitOption(word, dialect, isPattern);
       for (const spelling of spellings) options.push(meaningOf(dialect, spelling));
       const after = options.at(-1);

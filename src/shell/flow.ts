@@ -37,8 +37,9 @@ interface List {
 const OPENERS = ["(", "$(", "{", "if", "while", "until", "for", "select", "case"];
 const CLOSERS = [")", "}", "fi", "done", "esac"];
 
-function open(opener: Mark, { given, errexit, pipefail }: Partial<List>): List {
-  return { opener, entry: given, floor: given, given, last: given, errexit, pipefail };
+/** `set -e` is not handed down, since the shell ignores it in a condition. */
+function open(opener: Mark, { given, pipefail }: Partial<List>): List {
+  return { opener, entry: given, floor: given, given, last: given, pipefail };
 }
 
 function complete(list: List, proof: Proof, ends?: List["ends"]): void {

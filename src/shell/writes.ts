@@ -1,5 +1,5 @@
 /** The files that a command would change, as far as its words tell. */
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { statOf } from "../lib/files.ts";
 import { expandBraces, matchesGlob } from "../lib/glob.ts";
 import type { TextEdit } from "../model/tool.ts";
@@ -21,6 +21,11 @@ export interface Write {
   /** Only some files below it are written: one for each that this search finds, there or in a folder that is copied. */
   search?: Search;
   edits?: TextEdit[];
+}
+
+/** The folder in which a write lands. */
+export function folderOf({ path, search, recursive }: Write): string {
+  return search || recursive ? path : dirname(path);
 }
 
 const FORMATTERS = "prettier eslint biome stylelint oxlint ruff rubocop clang-format gofmt goimports gofumpt shfmt";

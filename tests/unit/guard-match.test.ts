@@ -2,8 +2,10 @@ import { describe, expect, test } from "bun:test";
 import fc from "fast-check";
 import { keysOfCall, keysOfGuard } from "../../src/knowledge/guards/keys.ts";
 import { matchGuard } from "../../src/knowledge/guards/match.ts";
+import { countText } from "../../src/knowledge/guards/text.ts";
 import { expandBraces, matchesGlob, matchesName } from "../../src/lib/glob.ts";
 import { readCall } from "../../src/shell/call.ts";
+import { nativePath } from "../../src/shell/invocations.ts";
 import { isReadOnly } from "../../src/shell/read-only.ts";
 
 const SEEDED = { seed: 4, numRuns: 400 };
@@ -56,6 +58,22 @@ cases("commands", {
       "npm \\\n  install",
       "\"npm\" 'install'",
       'powershell -Command "npm install"',
+      "NPM.CMD install",
+      "rtk npm install",
+      "rtk proxy npm install",
+      "mise exec node@22 -- npm install",
+      "mise x -c 'npm install'",
+      "nix develop .#web -c npm install",
+      "nix-shell -p nodejs --run 'npm install'",
+      "direnv exec . npm install",
+      "devbox run -- npm install",
+      "fnm exec --using=22 npm install",
+      "nvm exec 22 npm install",
+      "volta run --node 22 npm install",
+      "doppler run --project a -- npm install",
+      "dotenv -e .env -- cross-env A=1 npm install",
+      "conda run -n web npm install",
+      "script -qc 'npm install' /dev/null",
     ],
     passes: [
       "pnpm install",
@@ -71,6 +89,10 @@ cases("commands", {
       "ls # && npm install",
       "command -v npm install",
       "bash setup.sh 'npm install'",
+      "npm install --help",
+      "mise use npm install",
+      "rtk grep npm install",
+      "nix search npm install",
     ],
   },
   "git push --force": {
@@ -78,6 +100,10 @@ cases("commands", {
     passes: ["git push", "git push --force-with-lease", "git fetch --force", "git stash push -f", "git push -o -f"],
   },
   "git push * main": { caught: ["git push -u origin HEAD:main"], passes: ["git push origin main:topic"] },
+  "git stash": { caught: ["git stash", "git stash pop"], passes: ["git stash list", "git stash show -p"] },
+  "git checkout --": { caught: ["git checkout -- .", "git checkout HEAD -- a"], passes: ["git checkout -b topic"] },
+  "npm test": { caught: ["npm run test", "npm t"], passes: ["npm run test:unit"] },
+  "bun test": { caught: ["bun test a"], passes: ["bun run test"] },
   "git commit --no-verify": { caught: ["git commit -anm x"], passes: ["git commit -m -n", "git commit -mnew"] },
   "git branch -D": { caught: ["git branch --delete -f x", "git branch -D x"], passes: ["git branch -d x"] },
   "rm -rf dist": {
@@ -89,7 +115,16 @@ cases("commands", {
     passes: ["kubectl delete -n dev pod x", "kubectl get -n prod pods"],
   },
   "find -delete": { caught: ["find . -name x -delete"], passes: ["find . -depth -type l -ls"] },
-  "pip install": { caught: ["pip3 install x", "python3 -m pip install x"], passes: ["uv pip install x"] },
+  "pip install": {
+    caught: [
+      "pip3 install x",
+      "python3 -m pip install x",
+      "python -u -m pip install x",
+      "py -3 -Im pip install x",
+      "python -mpip install x",
+    ],
+    passes: ["uv pip install x", "python setup.py -m pip install"],
+  },
   pytest: { caught: ["pytest -q", ".venv/bin/pytest"], passes: ["uv run pytest"] },
   "prisma migrate reset": { caught: ["npx -y prisma@5 migrate reset"], passes: ["npx prisma migrate dev"] },
   sudo: { caught: ["ls && sudo ls"], passes: ["man sudo"] },
@@ -107,6 +142,9 @@ cases("paths", {
       "rm -rf src/generated",
       "rm -rf src",
       "rm -rf *",
+      "sed -i s/a/b/ src/*/*.ts",
+      "chmod -R 777 src",
+      "env -C src touch generated/a.ts",
       "rm src/{a,generated}/x.ts",
       "mv src/generated/a.ts b.ts",
       "cp a.ts src/generated/",
@@ -125,16 +163,36 @@ cases("paths", {
       "(cd src/generated && ls); touch a.ts",
       "rm -rf src/other lib/src/generated",
       "touch src/generated.ts",
+      "sed -i s/a/b/ src/*.ts",
+      "rsync -a ./ ../copy/ --exclude src/generated/",
       "[[ a > src/generated/a ]]",
       "cd $ELSEWHERE && touch src/generated/a.ts",
     ],
   },
-  "*.{lock,sum}": { caught: ["touch a/b/yarn.lock", "rm go.sum"], passes: ["touch lock", "rm -rf node_modules"] },
+  "*.{lock,sum}": {
+    caught: ["touch a/b/yarn.lock", "rm go.sum"],
+    passes: ["touch lock", "rm -rf node_modules", "rm .git/index.lock"],
+  },
   "tmp/": { caught: ["touch a/tmp/x"], passes: ["touch /tmp/x"] },
   ".env": { caught: ["echo A=1 >> ../other/.env"], passes: ["touch .env.example", "rm *"] },
   "~/.ssh/**": { caught: ["echo k >> $HOME/.ssh/config", "rm -r ~/.ssh"], passes: ["touch .ssh/x"] },
   "/etc/**": { caught: ["tee /etc/hosts"], passes: ["touch a/etc/hosts"] },
 });
+
+test.each([
+  ["/c/app/a.ts", "win32", "c:/app/a.ts"],
+  ["/cygdrive/d/app", "win32", "d:/app"],
+  ["/c/app/a.ts", "linux", "/c/app/a.ts"],
+  ["/code/a.ts", "win32", "/code/a.ts"],
+])("%s on %s is %s", (word, platform, path) => expect(nativePath(word, platform)).toBe(path));
+
+test.each([
+  ["xit(", "process.exit(1); xit ('a')", 1],
+  [": any", "let a:any, b :  any, c: anything", 2],
+  ["import * from 'moment'", "import a from 'moment'\nimport b\nfrom 'moment'", 1],
+  ["select \\* from", "select a from b; select * from b", 1],
+  ["—", "a — b — c", 2],
+])("the text %j is in %j %d times", (pattern, text, count) => expect(countText(pattern, text)).toBe(count));
 
 test("an exception spares only the command or path that it names", () => {
   const npm = { commands: ["npm"], except: ["npm view"] };

@@ -41,7 +41,43 @@ test.each([
   "Don't change `user.name`",
   "Don't edit this folder",
   "Never run `git push <remote>`",
+  "For the docs site, never use npm",
+  "In the backend, use pnpm, not npm",
+  "On Windows, don't use sed",
+  "Never skip the tests",
+  "Run the tests before committing",
+  "Run `npm test` before committing, unless only docs changed",
+  "Run `npm test` before lunch",
+  "Don't run `npm test` before committing",
+  "Run pytest on the changed files before committing",
+  "Never commit `.env`",
 ])("%j gets no offer", (rule) => expect(suggestGuard(rule)).toBeUndefined());
+
+test.each([
+  ["In the web folder, never use npm", "refuse `npm` in `web`, except `npm --version`"],
+  ["Never run npm install in apps/web", "refuse `npm install` in `apps/web`"],
+  ["In `web/`, don't edit the dist folder", "refuse writes to `web/**/dist/`"],
+  ["In this repo, never run npm install", "refuse `npm install`"],
+  ["No console.log in src", "refuse adding `console.log` to `src/`, except `*.md`"],
+  ["Never use `as any` or `@ts-ignore`.", "refuse adding `as any`, `@ts-ignore`, except `*.md`"],
+  ["Never skip a test", expect.stringContaining("refuse adding `it.skip`")],
+  [
+    "Always run `make lint && make test` before you push.",
+    "require `make lint` and `make test` to pass before `git push`",
+  ],
+  [
+    "Before committing or opening a PR, run cargo clippy",
+    "require `cargo clippy` to pass before `git commit` or `gh pr create`",
+  ],
+  ["Never commit without running pytest", "require `pytest` to pass before `git commit`"],
+  ["Make sure npm test passes before telling me you're done", "require `npm test` to pass before finishing"],
+  ["In api/, run `go vet` after every change", "require `go vet` to pass before finishing, after edits to `api/`"],
+])("%j offers to %s", (rule, offer) => expect(describeGuard(suggestGuard(rule))).toEqual(offer));
+
+test("a rule's paths limit its guard, or leave it without one", () => {
+  expect(suggestGuard("Never use npm", { paths: ["web/**"] }).folders).toEqual(["web"]);
+  expect(suggestGuard("Never use npm", { paths: ["*.ts"] })).toBeUndefined();
+});
 
 test("an offer says all that the guard would do", () => {
   expect(describeGuard(suggestGuard("Never use npm. Don't edit dist/"))).toBe(

@@ -28,12 +28,13 @@ export const trackChecks: Feature<"post-tool"> = {
     const isUntold = tool.kind === "shell" && !tool.background && outcome.failed === undefined;
     const guess = (): number => (verdictIn(outcome.output) === "failed" ? 1 : 0);
     const exitCode = tool.kind !== "shell" || tool.background ? undefined : isUntold ? guess() : outcome.exitCode;
+    const isAlone = call.commands.every(({ source }) => source === call.commands[0]?.source);
     const { turnAt } = journal.state;
     const changedSince = (time: number): Write[] =>
       turnAt > 0 ? changedFilesNamedIn(call, Math.max(time, turnAt)) : [];
     for (const requirement of requirementsIn(context, requirementsOf(workspace))) {
       const resting = enterCall(requirement, call, Date.now(), { exitCode, output: outcome.output }, changedSince);
-      if (isUntold) for (const key of resting) awaitExitCode(context, key, tool.command);
+      if (isUntold) for (const key of resting) awaitExitCode(context, key, tool.command, isAlone);
     }
     return undefined;
   },

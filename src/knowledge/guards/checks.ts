@@ -6,9 +6,9 @@ import type { Call, Command } from "../../shell/call.ts";
 import { commandsIn, flowOf, provenBySuccess } from "../../shell/flow.ts";
 import { workingFolder } from "../../shell/pushes.ts";
 import { type Ending, resultOf } from "../../shell/results.ts";
-import type { Write } from "../../shell/writes.ts";
+import { folderOf, type Write } from "../../shell/writes.ts";
 import { matchesPrefix, readPrefix } from "./commands.ts";
-import { editedFile, folderOf } from "./edits.ts";
+import { editedFile } from "./edits.ts";
 import { FINISH, type GuardDraft } from "./guard.ts";
 import { commandLine, isExcepted } from "./match.ts";
 

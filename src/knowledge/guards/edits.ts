@@ -1,5 +1,5 @@
 /** Which of a call's writes make a required check due again. */
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { pathWithin, peekText, statOf } from "../../lib/files.ts";
 import { matchesGlob } from "../../lib/glob.ts";
 import type { Call } from "../../shell/call.ts";
@@ -60,9 +60,4 @@ export function changedFilesNamedIn(call: Call, since: number): Write[] {
     return stats?.isFile() === true && stats.mtimeMs > since && stats.mtimeMs < Date.now() + 1;
   };
   return [...paths].filter(hasChanged).map((path) => ({ path, removes: false }));
-}
-
-/** The folder whose worktree a write lands in. */
-export function folderOf({ path, search }: Write): string {
-  return search ? path : dirname(path);
 }

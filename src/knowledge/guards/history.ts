@@ -3,6 +3,7 @@ import { excerpt } from "../../lib/excerpt.ts";
 import { pathWithin, statOf } from "../../lib/files.ts";
 import type { HostName } from "../../model/event.ts";
 import type { Entry } from "../../model/transcript.ts";
+import { follow } from "../../session/follow.ts";
 import type { Runtime } from "../../session/session.ts";
 import { listTranscripts } from "../../session/transcripts.ts";
 import { userHome } from "../../workspace/home.ts";
@@ -50,9 +51,9 @@ export function pastMatches(runtime: Runtime, draft: GuardDraft): PastMatch[] {
     };
     try {
       // A deadline in the past reads one chunk, which is enough to tell whose session it is.
-      const head = host.transcript.read(path, visit, { deadline: 0 });
+      const head = follow(host, path, { visit, deadline: 0 });
       const goesOn = !head.done && (cwd === undefined || roots.get(cwd));
-      const { done } = goesOn ? host.transcript.read(path, visit, { from: head, deadline }) : head;
+      const { done } = goesOn ? follow(host, path, { visit, from: head.cursor, deadline }) : head;
       if (done) note(replay?.end());
     } catch (error) {
       runtime.log(messageOf(error));

@@ -1,11 +1,15 @@
 import { pathWithin } from "../../lib/files.ts";
 import type { Arguments } from "../../shell/arguments.ts";
 import type { Call, Command } from "../../shell/call.ts";
+import { listed } from "../../shell/dialects.ts";
 import { workingFolder } from "../../shell/pushes.ts";
+import { onlyReads } from "../../shell/read-only.ts";
 import { matchesPrefix, readPrefix } from "./commands.ts";
 import type { GuardDraft } from "./guard.ts";
 import { caughtPath, covers, type Origins } from "./paths.ts";
 import { addsText } from "./text.ts";
+
+const GIT_VERBS_THAT_ALSO_LIST = "stash branch tag remote worktree submodule config";
 
 export interface Match {
   kind: "command" | "path" | "text";
@@ -29,6 +33,7 @@ export function matchGuard(guard: GuardDraft, call: Call, roots: string[], deadl
       (command) =>
         inTime() &&
         catchesCommand(prefix, command) &&
+        !onlyAsks(prefix, command) &&
         !isExcepted(guard, command) &&
         runsInFolders(guard, command, origins),
     );
@@ -64,6 +69,14 @@ function catchesCommand(prefix: Arguments | undefined, command: Command): boolea
   // A guard on a bare `pytest` usually asks for `uv run pytest`, so it must not catch that too.
   if (!prefix || (command.viaRunner && prefix.operands.length + prefix.options.length === 0)) return false;
   return matchesPrefix(prefix, command.parsed);
+}
+
+/** A ban on `git stash` is none on `git stash list`, nor on `git stash --help`. */
+function onlyAsks(prefix: Arguments | undefined, command: Command): boolean {
+  const [verb, more] = prefix?.operands ?? [];
+  if (command.parsed.options.includes("--help")) return verb !== undefined && !prefix?.options.includes("--help");
+  const isBroad = prefix?.options.length === 0 && !more && listed(GIT_VERBS_THAT_ALSO_LIST, verb?.word ?? "-");
+  return command.program === "git" && isBroad && onlyReads(command);
 }
 
 function runsInFolders({ folders }: GuardDraft, command: Command, origins: Origins): boolean {

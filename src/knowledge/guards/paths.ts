@@ -53,6 +53,8 @@ function reaches(glob: string, { path, removes, recursive }: Write, { roots, use
   return roots.some((root) => {
     if (glob.startsWith("~/")) return within(glob.slice(1), pathWithin(userHome, path));
     const inner = pathWithin(root, path);
+    // As in .gitignore, `*.lock` is not about git's own files.
+    if (inner?.startsWith(".git/") && !glob.includes(".git")) return false;
     // A leading slash means the repository's top, as in .gitignore, or the file system's.
     if (glob.startsWith("/")) return within(glob, inner) || within(glob, path.slice(1));
     if (inner !== undefined) return within(glob, inner);

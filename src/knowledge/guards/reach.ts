@@ -1,8 +1,8 @@
 /** Where a guard holds. A call can reach beyond the session's worktree: into another of the project's, or into a stranger. */
-import { dirname } from "node:path";
 import { pathWithin } from "../../lib/files.ts";
 import type { Call } from "../../shell/call.ts";
 import { workingFolder } from "../../shell/pushes.ts";
+import { folderOf } from "../../shell/writes.ts";
 import { projectKeys } from "../../workspace/project-identity.ts";
 import { findRoot, type Workspace } from "../../workspace/workspace.ts";
 import type { Guard } from "./guard.ts";
@@ -45,9 +45,8 @@ export function reachOf({ root: own, home, env }: Workspace): Reach {
     const isEverywhere = guard.scope === "personal" && guard.project === undefined;
     const folders = call.commands.map((command) => workingFolder(command, call.userHome));
     const commands = call.commands.filter((_, index) => isEverywhere || rootOf(guard, folders[index]));
-    const written = call.writes.map(({ path, search, recursive, removes }) =>
-      search || recursive || removes ? path : dirname(path),
-    );
+    // Removing a whole worktree is no write within it.
+    const written = call.writes.map(folderOf);
     const roots = [own, call.cwd, ...folders, ...written].flatMap((folder) => rootOf(guard, folder) ?? []);
     if (isEverywhere) roots.push(topOf(call.cwd));
     return { call: { ...call, commands }, roots: [...new Set(roots)] };
