@@ -8,7 +8,7 @@ import { offerForCall } from "./for-call.ts";
 import { RULES, RulesDraft } from "./telling.ts";
 
 /** A match by words is a guess, so it gets only a part of the block. */
-const MATCHES_TOKENS = 190;
+const MATCHES_TOKENS = 175;
 const REMIND_EVERY_TOKENS = 50_000;
 /** Pinned rules may fill a reminder; repeated ones are added up to this size. */
 const REPEATED_TOKENS = 120;

@@ -7,8 +7,9 @@ const VAGUE_WEIGHT = 0.35;
 const RELATED_WEIGHT = 0.4;
 /** A word of one rule alone is as often a stray word as a subject, so it weighs no more than a word of this many. */
 const FEW_RULES = 10;
-/** How much less a term counts in a long rule. */
+/** How much less a term counts in a long rule, and how little at the least: one telling word must still find it. */
 const LENGTH_EFFECT = 0.3;
+const LEAST_BREVITY = 0.8;
 /** A term that more rules share picks none of them out. */
 const MAX_POSTINGS = 100;
 
@@ -28,7 +29,7 @@ export function postingsOf(texts: string[], vocabulary: Vocabulary): Map<string,
 
   const postings = new Map<string, Posting[]>();
   for (const [place, terms] of rules.entries()) {
-    const brevity = 1 / (1 - LENGTH_EFFECT + (LENGTH_EFFECT * terms.size) / meanSize);
+    const brevity = Math.max(LEAST_BREVITY, 1 / (1 - LENGTH_EFFECT + (LENGTH_EFFECT * terms.size) / meanSize));
     const weights = new Map([...terms].map(([term, weight]) => [term, weight * rarity(term)]));
     for (const term of terms.keys()) {
       for (const other of vocabulary.related.get(term) ?? []) {
