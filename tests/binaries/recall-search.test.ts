@@ -86,6 +86,7 @@ function twoSessions(box) {
   const second = on(box, "second", "2025-04-10");
   second.prompt("Drop the retry from the mailer");
   second.edit("src/mailer.ts");
+  second.shell("ls | grep -v mailer.ts");
   second.edit("test/src/uploader.ts");
   return second;
 }
@@ -98,7 +99,8 @@ test("filters narrow a search", () => {
   expect(found("--until", "2 March 2025")).toEqual(["first"]);
   expect(found("--since", "7d")).toEqual([]);
   expect(found("--file", "./src/uploader.ts")).toEqual(["first"]);
-  expect(found("--file", "mailer.ts")).toEqual(["second"]);
+  expect(texts(box, "--file", "mailer.ts")).toContain("src/mailer.ts");
+  expect(texts(box, "what did we do on 2 March 2025?")).toEqual(["Add a retry to the uploader"]);
   expect(found("--file", "src")).toEqual(["first", "second"]);
   expect(texts(box, "retry", "--kind", "command")).toEqual(["npm test -- retry → ok: 3 passed"]);
   expect(texts(box, "retry", "--kind", "answer", "--kind", "Commands")).toHaveLength(2);

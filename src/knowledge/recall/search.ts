@@ -98,11 +98,13 @@ function find(db: Database, selection: Selection, query: string, filters: Filter
     return { passages: filters.file ? history(selection, limit) : selection.latest(limit + 1), unknown: [] };
   const question = parseQuestion(query);
   const ranked = mostRelevant(db, selection, question, limit + 1);
-  // "What did we do yesterday?" has no word to look for.
+  // "What did we do yesterday?" has no word to look for. That day's requests answer it best.
   const isOnlyDate = question.periods.length > 0 && !question.words.some(isTelling);
   if (!isOnlyDate) return ranked;
   const listed = ranked.passages.filter(({ text }) => text.toLowerCase().includes(query.toLowerCase()));
-  const then = selection.latest(limit + 1, question.periods).filter(({ id }) => !listed.some((each) => each.id === id));
+  const requests = selection.latest(limit + 1, question.periods, "prompt");
+  const dated = requests.length > 0 ? requests : selection.latest(limit + 1, question.periods);
+  const then = dated.filter(({ id }) => !listed.some((each) => each.id === id));
   return { passages: [...listed, ...then], unknown: [] };
 }
 

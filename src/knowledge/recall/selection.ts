@@ -23,7 +23,7 @@ export interface Selection {
   /** The ids of the passages that an FTS5 query matches, in order. Those of other sessions may be among them. */
   holding(match: string): number[];
   /** With a file, its history. Otherwise all passages, or all from `periods`. Newest first. */
-  latest(count: number, periods?: Period[]): StoredPassage[];
+  latest(count: number, periods?: Period[], kind?: PassageKind): StoredPassage[];
 }
 
 /** A path as the index spells it. */
@@ -42,8 +42,11 @@ function touching(db: Database, file: string, inSessions: (id: number) => boolea
     candidates.filter(({ id, text }) =>
       (kindOf(id) === "command" ? text.split(/[\s"'=:;(),<>|&]+/) : [text]).some((path) => test(`${path}/`)),
     );
-  const exact = having((path) => path.replace(/^\.\//, "").startsWith(`${file}/`));
-  return exact.length > 0 ? exact : having((path) => path.endsWith(`/${file}/`));
+  const isUnder = (path: string): boolean => path.replace(/^\.\//, "").startsWith(`${file}/`);
+  const exact = having(isUnder);
+  // A command may have run in any folder, so a name in one does not show that the root has such a file.
+  if (exact.some(({ id }) => kindOf(id) !== "command")) return exact;
+  return having((path) => isUnder(path) || path.endsWith(`/${file}/`));
 }
 
 function newestFirst(a: StoredPassage, b: StoredPassage): number {
@@ -84,9 +87,9 @@ export function select(db: Database, scope: Scope, { period, kinds, file, hidden
       const kept = kinds ? found.filter(isKind) : found;
       return kept.some((id) => ids.has(transcriptOf(id))) ? kept : [];
     },
-    latest(count, periods = [{ start, end }]) {
+    latest(count, periods = [{ start, end }], kind = undefined) {
       const isWanted = ({ id, time }: StoredPassage): boolean =>
-        isKind(id) && time >= start && time < end && isWithin(time, periods);
+        isKind(id) && (!kind || kindOf(id) === kind) && time >= start && time < end && isWithin(time, periods);
       if (touches) return touches.filter(isWanted).sort(newestFirst).slice(0, count);
       const found: StoredPassage[] = [];
       for (const session of sessions.toSorted((a, b) => b.ended - a.ended)) {
