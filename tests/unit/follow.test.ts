@@ -125,6 +125,8 @@ describe("Claude Code's chain of parents", () => {
     ["a parent that is not in the file", [user("z", "gone", "last")], "one two last"],
     ["a rewind, then a local command", [user("e", "b", status), user("z", "e", "last")], "one last"],
     ["a rewind to before the first prompt", [user("z", null, "last")], "last"],
+    ["two of those", [user("e", null, "three"), reply("f", "e"), user("z", null, "last")], "last"],
+    ["two rewinds to one place", [user("e", "b", "three"), reply("f", "e"), user("z", "b", "last")], "one last"],
     ["a return to the undone branch", [user("e", "b", "three"), user("z", "d", "last")], "one two last"],
   ])("%s", (_name, records, expected) => {
     expect(readRecords([...START, ...records]).prompts.join(" ")).toBe(expected);

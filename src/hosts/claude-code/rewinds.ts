@@ -3,12 +3,10 @@
  * Parallel calls, compactions and local commands break the chain of parents too, but never leap over a prompt.
  */
 import { asArray, asObject, asString, type Json, parseObject } from "../../lib/json.ts";
+import type { Rewind } from "../../model/transcript.ts";
 import type { RewindFinder, SearchBack } from "../shared/jsonl.ts";
 import { recordEntries } from "./records.ts";
 
-/** A transcript that lacks many parents has been filtered, and each search for one would run to its start. */
-const MAX_FULL_MISSES = 3;
-const REACH_AFTER_MISSES = 64 * 1024;
 const HEAD_BYTES = 1024;
 
 /** The record of something that the user sent to the main conversation: a prompt or a command, but no tool's result. */
@@ -23,35 +21,32 @@ function sentByUser(line: Buffer): Json | undefined {
 
 const isPrompt = (record: Json): boolean => recordEntries(record, {}).some(({ kind }) => kind === "prompt");
 
-export function rewindFinder(): RewindFinder {
-  let misses = 0;
-  return (line, { searchBack, rewinds }) => {
-    const sent = sentByUser(line);
-    if (!sent) return undefined;
-    if (sent.parentUuid === null) return openingReplacedBy(sent, searchBack);
-    const parent = asString(sent.parentUuid);
-    if (parent === undefined) return undefined;
-    let firstSent: number | undefined;
-    let leaps = false;
-    const found = searchBack(
-      (earlier, position) => {
-        if (earlier.includes(parent) && parseObject(earlier)?.uuid === parent) return true;
-        const record = sentByUser(earlier);
-        if (record) firstSent = position;
-        leaps ||= record !== undefined && (position === rewinds.at(-1)?.at || isPrompt(record));
-        return undefined;
-      },
-      misses < MAX_FULL_MISSES ? Infinity : REACH_AFTER_MISSES,
-    );
-    if (!found) misses++;
-    return found && leaps ? firstSent : undefined;
-  };
-}
-
-/** The first prompt may have no parent, and then neither has the one that replaces it. */
-function openingReplacedBy(sent: Json, searchBack: SearchBack): number | undefined {
-  let isChained = false;
+export const findRewind: RewindFinder = (line, { searchBack, rewinds }) => {
+  const sent = sentByUser(line);
+  const last = rewinds.at(-1);
+  if (sent?.parentUuid === null) return openingReplacedBy(sent, searchBack, last);
+  const parent = asString(sent?.parentUuid);
+  if (parent === undefined) return undefined;
+  let firstSent: number | undefined;
+  let leaps = false;
   const found = searchBack((earlier, position) => {
+    if (earlier.includes(parent) && parseObject(earlier)?.uuid === parent) return true;
+    const record = sentByUser(earlier);
+    if (!record) return undefined;
+    const repeatsLast = position === last?.at && record.parentUuid === parent;
+    firstSent = repeatsLast ? last.to : position;
+    // Leaping over the last rewind is a return to the branch that it left.
+    leaps ||= position === last?.at || isPrompt(record);
+    return repeatsLast || undefined;
+  });
+  return found && leaps ? firstSent : undefined;
+};
+
+/** The first prompt may have no parent, and then neither has any that replaces it. */
+function openingReplacedBy(sent: Json, searchBack: SearchBack, last: Rewind | undefined): number | undefined {
+  let opening: number | undefined;
+  let isChained = false;
+  searchBack((earlier, position) => {
     if (isChained && !/"parentUuid": ?null/.test(earlier.toString("latin1", 0, HEAD_BYTES))) return undefined;
     const record = parseObject(earlier);
     if (record?.uuid === undefined || record.isSidechain) return undefined;
@@ -60,8 +55,10 @@ function openingReplacedBy(sent: Json, searchBack: SearchBack): number | undefin
       return undefined;
     }
     // Where no record has a parent, or the file joins several sessions, a missing one says nothing.
-    const isSibling = isChained && record.sessionId === sent.sessionId && record.uuid !== sent.uuid;
-    return isSibling && sentByUser(earlier) ? position : false;
+    if (!isChained || record.sessionId !== sent.sessionId || record.uuid === sent.uuid || !sentByUser(earlier))
+      return true;
+    opening = position === last?.at ? last.to : position;
+    return position === last?.at || undefined;
   });
-  return found === false ? undefined : found;
+  return opening;
 }

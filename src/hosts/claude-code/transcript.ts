@@ -9,7 +9,7 @@ import { textOf } from "../shared/payload.ts";
 import { configDir } from "./paths.ts";
 import { cameThroughQueue, queueEntries } from "./queue.ts";
 import { isBoundary, REFUSED, recordEntries, usageOf } from "./records.ts";
-import { rewindFinder } from "./rewinds.ts";
+import { findRewind } from "./rewinds.ts";
 import { awaitsTaskId } from "./tasks.ts";
 
 const HEAD_BYTES = 512;
@@ -113,7 +113,7 @@ function isScripted(file: OpenFile): boolean | undefined {
 }
 
 export const transcript: TranscriptReader = {
-  ...jsonlReader({ entries, fill, rewindFinder }),
+  ...jsonlReader({ entries, fill, findRewind }),
   isScripted: (path) => withFile(path, isScripted),
   recognises: (_path, head) => head.includes('"parentUuid"'),
   list: (env) =>

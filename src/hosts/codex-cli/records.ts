@@ -215,4 +215,4 @@ export function recognises(path: string, head: string): boolean {
   );
 }
 
-export const ROLLOUT: JsonlFormat = { entries, fill, lookBack, rewindFinder: () => findRewind };
+export const ROLLOUT: JsonlFormat = { entries, fill, lookBack, findRewind };

@@ -85,7 +85,7 @@ function recognises(path: string, head: string): boolean {
 
 const isChat = (name: string): boolean => name.startsWith("session-") && /\.jsonl?$/.test(name);
 
-const lines = jsonlReader({ entries, fill, lookBack, rewindFinder: () => findRewind });
+const lines = jsonlReader({ entries, fill, lookBack, findRewind });
 
 function readWhole(path: string): Json {
   return parseObject(readText(path, MAX_WHOLE_FILE_BYTES) ?? "") ?? {};

@@ -17,6 +17,7 @@ import type {
 
 /** Real transcripts have had their last usage 1 MB from the end. Beyond this the fill is unknown. */
 const MAX_TAIL_BYTES = 32 * 1024 * 1024;
+const NEAR_BYTES = 16 * 1024;
 const PEEK_BYTES = 256;
 const SEAL_BYTES = 1024;
 
@@ -41,7 +42,7 @@ export interface FillLine {
 }
 
 /** Visits the lines before the present one, last first, until the visitor returns something. */
-export type SearchBack = <T>(visit: LineVisitor<T | undefined>, maxBytes?: number) => T | undefined;
+export type SearchBack = <T>(visit: LineVisitor<T | undefined>) => T | undefined;
 
 /** For a line that rewinds the conversation, where the undone part starts. */
 export type RewindFinder = (line: Buffer, before: { searchBack: SearchBack; rewinds: Rewind[] }) => number | undefined;
@@ -60,8 +61,7 @@ export interface JsonlFormat {
    * corrects `found`, and returns true once it has seen enough.
    */
   lookBack?(found: FillLine): LineVisitor<boolean> | undefined;
-  /** Makes the finder for one search. */
-  rewindFinder(): RewindFinder;
+  findRewind: RewindFinder;
 }
 
 export function statTranscript(path: string): TranscriptRef | undefined {
@@ -89,8 +89,7 @@ export function headOf(path: string, bytes: number): string {
 
 /** The live branch's last fill: on the way back, what a rewind undid is leapt over. */
 function lastFill(file: OpenFile, format: JsonlFormat): FillLine | undefined {
-  const floor = file.size - MAX_TAIL_BYTES;
-  const findRewind = format.rewindFinder();
+  const searchBefore = searcher(file, MAX_TAIL_BYTES);
   let found: FillLine | undefined;
   let lookBack: LineVisitor<boolean> | undefined;
   let unmeasured = 0;
@@ -100,7 +99,7 @@ function lastFill(file: OpenFile, format: JsonlFormat): FillLine | undefined {
     if (lookBack) return lookBack(line, position) || undefined;
     const fill = format.fill(line);
     if (fill === undefined) {
-      liveBefore = findRewind(line, { searchBack: searchBefore(file, position, floor), rewinds: [] }) ?? liveBefore;
+      liveBefore = format.findRewind(line, { searchBack: searchBefore(position), rewinds: [] }) ?? liveBefore;
       return undefined;
     }
     if (fill === "unmeasured") return ++unmeasured >= MAX_UNMEASURED || undefined;
@@ -112,9 +111,15 @@ function lastFill(file: OpenFile, format: JsonlFormat): FillLine | undefined {
   return found;
 }
 
-function searchBefore(file: OpenFile, position: number, floor = 0): SearchBack {
-  return (visit, maxBytes = Infinity) =>
-    findFromEnd({ ...file, size: position }, visit, Math.min(maxBytes, position - floor));
+/** Searches share a budget of bytes, since in a filtered transcript each would run to the start. Past it they stay near. */
+function searcher(file: OpenFile, budget: number): (position: number) => SearchBack {
+  return (position) => (visit) => {
+    const counted: typeof visit = (line, at) => {
+      budget -= line.length;
+      return visit(line, at);
+    };
+    return findFromEnd({ ...file, size: position }, counted, Math.max(budget, NEAR_BYTES));
+  };
 }
 
 export function readTail(format: JsonlFormat, file: OpenFile): Tail {
@@ -169,9 +174,9 @@ export function readRewinds(
   deadline: number,
 ): RewindSearch {
   const rewinds = [...known];
-  const find = format.rewindFinder();
+  const searchBefore = searcher(file, 2 * (file.size + MAX_TAIL_BYTES));
   const onLine = (line: Buffer, at: number): void => {
-    const to = find(line, { searchBack: searchBefore(file, at), rewinds });
+    const to = format.findRewind(line, { searchBack: searchBefore(at), rewinds });
     if (to !== undefined) rewinds.push({ at, to });
   };
   return { ...readLines(file, from, onLine, { deadline, isWhole }), rewinds };
