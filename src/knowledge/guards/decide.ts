@@ -42,8 +42,8 @@ export function decide(workspace: Workspace, tool: ToolCall, cwd: string, deadli
   if (call.writes.length === 0 && call.commands.every(isAck)) return decision;
   const own = builtIn ? builtInHit(workspace, tool, call) : undefined;
   if (own) return { ...decision, hits: [own], refusal: own };
-  for (const { scope, stats } of files) {
-    const { hits, requirements, problems, unchecked } = findHits(workspace, scope, stats, call, deadline);
+  for (const file of files) {
+    const { hits, requirements, problems, unchecked } = findHits(workspace, file, call, deadline);
     decision.hits.push(...hits);
     decision.requirements.push(...requirements);
     decision.problems.push(...problems);

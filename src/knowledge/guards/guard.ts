@@ -1,4 +1,7 @@
-import { join } from "node:path";
+import type { Stats } from "node:fs";
+import { dirname, join } from "node:path";
+import { statOf } from "../../lib/files.ts";
+import { gitDirs } from "../../lib/git.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
 export const GUARDS_VERSION = 1;
@@ -67,6 +70,19 @@ export interface Guard extends GuardDraft {
 
 export function guardsFile({ home, root }: Workspace, scope: GuardScope): string {
   return scope === "personal" ? home.path("guards") : join(root, ".tidemark", "guards.toml");
+}
+
+/** The file that is obeyed. A linked worktree without the team's file, which may not be committed yet, takes the main checkout's. */
+export function fileInForce(workspace: Workspace, scope: GuardScope): { path: string; stats: Stats } | undefined {
+  const existing = (path: string): ReturnType<typeof fileInForce> => {
+    const stats = statOf(path);
+    return stats && { path, stats };
+  };
+  const own = existing(guardsFile(workspace, scope));
+  const dirs = !own && scope === "team" && workspace.inGit ? gitDirs(workspace.root) : undefined;
+  return dirs && dirs.own !== dirs.common
+    ? existing(guardsFile({ ...workspace, root: dirname(dirs.common) }, scope))
+    : own;
 }
 
 /** The personal file first. In the user's home folder the two files are one. */

@@ -1,20 +1,25 @@
 /** Finds the guards that a call trips, without reading guards.toml while it is unchanged. */
 
 import type { Stats } from "node:fs";
-import { statOf } from "../../lib/files.ts";
 import { isStillChanging, stampOf } from "../../lib/stamp.ts";
 import { fingerprint } from "../../lib/text.ts";
 import type { Call } from "../../shell/call.ts";
 import { cached } from "../../workspace/cache.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { readGuardFile } from "./file.ts";
-import { type Guard, type GuardScope, guardScopes, guardsFile } from "./guard.ts";
+import { fileInForce, type Guard, type GuardScope, guardScopes } from "./guard.ts";
 import { keysOfCall, keysOfGuard, REQUIREMENT } from "./keys.ts";
 import { type Match, matchGuard } from "./match.ts";
 import { reachOf } from "./reach.ts";
 
 /** Far more than honest guards need, and all that a clone may add to a tool call. */
 const TEAM_MATCHING_MS = 250;
+
+interface Source {
+  scope: GuardScope;
+  path: string;
+  stats: Stats;
+}
 
 export interface Hit extends Match {
   guard: Guard;
@@ -34,8 +39,7 @@ function digestOf(key: string): string {
   return ` ${fingerprint(key).slice(0, 5)}`;
 }
 
-function candidates(workspace: Workspace, scope: GuardScope, stats: Stats, keys: Set<string>): Indexed {
-  const path = guardsFile(workspace, scope);
+function candidates(workspace: Workspace, { scope, path, stats }: Source, keys: Set<string>): Indexed {
   const key = { subject: `${scope} ${path}`, stamp: stampOf(stats), unsettled: isStillChanging(stats) };
   let loaded: Indexed | undefined;
   const load = (): Indexed => {
@@ -63,17 +67,17 @@ interface Indexed {
 }
 
 /** The files that exist and apply here, the personal one first. */
-export function guardFiles(workspace: Workspace): { scope: GuardScope; stats: Stats }[] {
+export function guardFiles(workspace: Workspace): Source[] {
   return guardScopes(workspace).flatMap((scope) => {
-    const stats = scope === "personal" || workspace.config.enabled ? statOf(guardsFile(workspace, scope)) : undefined;
-    return stats ? { scope, stats } : [];
+    const file = scope === "personal" || workspace.config.enabled ? fileInForce(workspace, scope) : undefined;
+    return file ? { scope, ...file } : [];
   });
 }
 
 /** The guards that require a check, of any project. */
 export function requirementsOf(workspace: Workspace): Guard[] {
-  return guardFiles(workspace).flatMap(({ scope, stats }) =>
-    candidates(workspace, scope, stats, new Set([REQUIREMENT])).entries.map(({ guard }) => guard),
+  return guardFiles(workspace).flatMap((source) =>
+    candidates(workspace, source, new Set([REQUIREMENT])).entries.map(({ guard }) => guard),
   );
 }
 
@@ -82,18 +86,12 @@ export function deadlineFor(scope: GuardScope, deadline: number): number {
 }
 
 /** The guards of one file that match, in its order. */
-export function findHits(
-  workspace: Workspace,
-  scope: GuardScope,
-  stats: Stats,
-  call: Call,
-  deadline: number,
-): Findings {
-  const { entries, problems } = candidates(workspace, scope, stats, keysOfCall(call));
+export function findHits(workspace: Workspace, source: Source, call: Call, deadline: number): Findings {
+  const { entries, problems } = candidates(workspace, source, keysOfCall(call));
   const findings: Findings = { hits: [], requirements: [], problems };
   if (entries.length === 0) return findings;
   const reach = reachOf(workspace);
-  const limit = deadlineFor(scope, deadline);
+  const limit = deadlineFor(source.scope, deadline);
   for (const { guard } of entries) {
     if (guard.requires) findings.requirements.push(guard);
     const { call: judged, roots } = reach.narrow(guard, call);
@@ -103,7 +101,7 @@ export function findHits(
     if (Date.now() > limit)
       return {
         ...findings,
-        unchecked: `${guardsFile(workspace, scope)}: too slow to check this call in full. Simplify its patterns.`,
+        unchecked: `${source.path}: too slow to check this call in full. Simplify its patterns.`,
       };
   }
   return findings;

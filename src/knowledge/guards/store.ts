@@ -10,7 +10,15 @@ import { parseToml } from "../../lib/toml.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { builtInGuard } from "./built-in.ts";
 import { type GuardFile, guardFrom, nameFor, parseGuards, readGuardFile, tableOf } from "./file.ts";
-import { GUARDS_VERSION, type Guard, type GuardDraft, type GuardScope, guardScopes, guardsFile } from "./guard.ts";
+import {
+  fileInForce,
+  GUARDS_VERSION,
+  type Guard,
+  type GuardDraft,
+  type GuardScope,
+  guardScopes,
+  guardsFile,
+} from "./guard.ts";
 import { patchGuard } from "./patch.ts";
 import { clearTally, type Tally, tallyOf } from "./tally.ts";
 
@@ -35,10 +43,14 @@ export type GuardChanges = Partial<GuardDraft & Pick<Guard, "enabled">> & {
   [Field in "memory" | "memory_uid" | "project"]?: Guard[Field] | null;
 };
 
+function pathToRead(workspace: Workspace, scope: GuardScope): string {
+  return fileInForce(workspace, scope)?.path ?? guardsFile(workspace, scope);
+}
+
 /** Personal guards of every project, then this repository's. The built-in one is not among them. */
 export function listGuards(workspace: Workspace): ListedGuard[] {
   return guardScopes(workspace).flatMap((scope) => {
-    const file = guardsFile(workspace, scope);
+    const file = pathToRead(workspace, scope);
     return readGuardFile(file, scope).guards.map(({ index: _, ...guard }) => ({
       ...guard,
       ...tallyOf(workspace, guard),
@@ -54,7 +66,7 @@ export function listedBuiltIn(workspace: Workspace): ListedGuard {
 
 /** What is wrong in the two files, each with its remedy. */
 export function guardProblems(workspace: Workspace): string[] {
-  return guardScopes(workspace).flatMap((scope) => readGuardFile(guardsFile(workspace, scope), scope).problems);
+  return guardScopes(workspace).flatMap((scope) => readGuardFile(pathToRead(workspace, scope), scope).problems);
 }
 
 /** Adding a guard that is already there changes nothing, and returns that one. */
@@ -98,6 +110,8 @@ function findGuard(workspace: Workspace, id: string, scope: GuardScope | undefin
   const all = listGuards(workspace).filter((guard) => scope === undefined || guard.scope === scope);
   const [found, other] = all.filter((guard) => guard.id === id);
   if (other) throw new UserError(`"${id}" is both a personal and a team guard. Say which with --scope.`);
+  if (found?.scope === "team" && found.file !== guardsFile(workspace, "team"))
+    throw new UserError(`"${id}" is in ${found.file}. Change it from that checkout.`);
   if (found && found.scope !== "built-in") return { ...found, scope: found.scope };
   if (id === "built-in") throw new UserError('turn that one off with "tidemark config set guards.builtin false".');
   const near = nearest(
