@@ -51,6 +51,7 @@ describe("a rule is found and worded", () => {
     ["never commit without my ok", "Never commit without my ok."],
     ["**Never** commit secrets\r\nthanks", "Never commit secrets."],
     ["<system-reminder>\nAlways use yarn.\n</system-reminder>\nnever force-push", "Never force-push."],
+    ['<pasted_content id="7">\nAlways use yarn.\n</pasted_content id="7">\nnever force-push', "Never force-push."],
     ["```\nnever use yarn\n```\nnever force-push", "Never force-push."],
   ])("%j", (prompt, text) => {
     expect(texts(prompt)).toEqual([text]);
@@ -152,7 +153,7 @@ test("whatever is typed, a result keeps its limits and quotes the prompt verbati
         expect(text).not.toMatch(/\n|^(?:this|that|it|also|no,) /i);
         expect(quote.length).toBeLessThanOrEqual(300);
         expect(prompt).toContain(quote);
-        expect(confidence).toBeWithin(0.3, 1);
+        expect(confidence).toBeWithin(0.2, 1);
       }
     }),
     { seed: 1, numRuns: 300 },

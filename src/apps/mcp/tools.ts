@@ -1,9 +1,13 @@
 import { z } from "zod";
+import { LEARNING } from "../../features/learning/state.ts";
 import { acknowledge } from "../../features/tools/lock-state.ts";
+import { isApproval } from "../../knowledge/memory/detect/rejections.ts";
 import { SCOPES } from "../../knowledge/memory/memory.ts";
 import { place } from "../../knowledge/memory/placement.ts";
+import { teachesRules } from "../../knowledge/memory/progress.ts";
 import { queueReport } from "../../knowledge/memory/propose.ts";
 import { withStore } from "../../knowledge/memory/store/store.ts";
+import { writtenDown } from "../../knowledge/rules/written-down.ts";
 import { UserError } from "../../lib/errors.ts";
 import { excerpt } from "../../lib/excerpt.ts";
 import { number } from "../../lib/shape.ts";
@@ -49,6 +53,11 @@ const memoryLearn = tool({
   run(caller, { text, quote, scope, language }) {
     requireMemory(caller);
     const { workspace, journal, hooked, host, id } = caller;
+    if (!teachesRules(caller)) return "Not proposed: no rules are learned from a scripted run. Carry on.";
+    if (isApproval(text) || isApproval(quote))
+      return 'Not proposed: an approval is no rule. The user approves a proposal with a prompt of just "remember".';
+    if ((scope ?? "project") === "project" && !language && writtenDown(workspace, [host])(text))
+      return "Not proposed: your instruction files say that already. Follow them.";
     if (journal.get(PROPOSED).rules >= MAX_PROPOSALS_A_SESSION)
       throw new UserError("This session has proposed enough rules for one review.");
     const origin = hooked ? { host: host.name, session: id } : { host: null, session: null };
@@ -59,7 +68,11 @@ const memoryLearn = tool({
     if (isNew) journal.add(PROPOSED, { rules: 1 });
     if (memory?.status === "approved") return "That rule is already remembered.";
     if (memory?.status !== "pending") return "The user has turned that rule down before, so it was not proposed again.";
-    return `${isNew ? "Proposed" : "Already proposed"}. It is pending until the user approves it with "tidemark memory review".`;
+    const outcome = `${isNew ? "Proposed" : "Already proposed"}. It is pending until the user approves it`;
+    if (!hooked) return `${outcome} with "tidemark memory review".`;
+    journal.add(LEARNING, { reported: [memory.id] });
+    journal.set(LEARNING, { mayHaveProposal: true });
+    return `${outcome}, which tidemark will ask them to. Carry on, and do not ask them yourself.`;
   },
 });
 

@@ -1,5 +1,5 @@
 import { readPendingCount } from "../../knowledge/memory/pending-count.ts";
-import { hasUnread } from "../../knowledge/memory/progress.ts";
+import { hasUnread, teachesRules } from "../../knowledge/memory/progress.ts";
 import { takeDamageNotice } from "../../knowledge/memory/store/side-files.ts";
 import { messageOf } from "../../lib/errors.ts";
 import { plural } from "../../lib/text.ts";
@@ -10,13 +10,15 @@ import type { Feature } from "../feature.ts";
 const TIME_BOX_MS = 300;
 
 /** The detector and the store load only when there is something to read. */
-async function propose(sessions: Session[], deadline: number): Promise<void> {
+export async function propose(sessions: Session[], deadline: number): Promise<void> {
   const until = Math.min(deadline, Date.now() + TIME_BOX_MS);
   for (const session of sessions) {
     if (Date.now() >= until || session.transcript === undefined || !hasUnread(session)) continue;
+    if (!teachesRules(session)) continue;
     const { proposeFromSession } = await import("../../knowledge/memory/session-proposals.ts");
+    const { writtenDown } = await import("../../knowledge/rules/written-down.ts");
     try {
-      proposeFromSession(session, session.transcript, until);
+      proposeFromSession(session, session.transcript, until, writtenDown(session.workspace, [session.host]));
     } catch (error) {
       session.log(`proposals: ${messageOf(error)}`);
     }

@@ -1,7 +1,10 @@
+/** How far the hooks have read a session for rules, and whether they are to read it at all. */
 import { peekText } from "../../lib/files.ts";
 import { asCount, asObject, parseObject } from "../../lib/json.ts";
+import { hasChanged } from "../../session/follow.ts";
+import { isScripted } from "../../session/scripted.ts";
 import type { Session } from "../../session/session.ts";
-import type { Bookmark } from "./sayings.ts";
+import type { Bookmark } from "./statements.ts";
 
 interface Progress {
   v: 1;
@@ -31,6 +34,12 @@ export function hasUnread(session: Session): boolean {
   const { host, transcript, journal } = session;
   const progress = readProgress(session);
   if (transcript === undefined || (journal.state.ended && progress?.finishedAt === journal.state.prompts)) return false;
-  const end = host.transcript.stat(transcript)?.end;
-  return end !== undefined && end !== progress?.bookmark.cursor.position;
+  const ref = host.transcript.stat(transcript);
+  return ref !== undefined && (hasChanged(ref, progress?.bookmark.cursor) || progress?.bookmark.rewound === true);
+}
+
+/** A script's prompts are seldom the user's own words. */
+export function teachesRules(session: Session): boolean {
+  const { config } = session.workspace;
+  return config["memory.enabled"] && (config["memory.from_scripts"] || !isScripted(session));
 }

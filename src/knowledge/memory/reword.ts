@@ -12,7 +12,7 @@ import { configFile } from "../../workspace/config/load.ts";
 import { cleanText, type Memory } from "./memory.ts";
 import type { ShowProgress } from "./mine.ts";
 import { contradicts } from "./related.ts";
-import { REWORD_TAG } from "./sayings.ts";
+import { REWORD_TAG } from "./statements.ts";
 import { findMemory, updateMemory } from "./store/rows.ts";
 import type { Store } from "./store/store.ts";
 

@@ -1,28 +1,31 @@
 /** Proposes from a session's transcript, continuing where the last hook stopped. */
 import type { Session } from "../../session/session.ts";
 import { readProgress, saveProgress } from "./progress.ts";
-import { approveConfident, queueSayings } from "./propose.ts";
-import { readSayings } from "./sayings.ts";
-import { withStore } from "./store/store.ts";
+import { approveConfident, type IsWrittenDown, queueStatements } from "./propose.ts";
+import { type Bookmark, readStatements } from "./statements.ts";
+import { type Store, withStore } from "./store/store.ts";
+import { withdrawRewound } from "./withdraw.ts";
 
 const MAX_LOCK_WAIT_MS = 250;
 
-/** The bookmark moves only once the sayings are stored, so a failure is made up for by the next hook. */
-export function proposeFromSession(session: Session, transcript: string, deadline: number): void {
+/** The bookmark moves only once the statements are stored, so a failure is made up for by the next hook. */
+export function proposeFromSession(
+  session: Session,
+  path: string,
+  deadline: number,
+  isWrittenDown: IsWrittenDown,
+): void {
   const { workspace, host } = session;
-  const { sayings, bookmark, done } = readSayings(host, transcript, readProgress(session)?.bookmark, deadline);
-  if (sayings.length > 0)
-    withStore(
-      workspace,
-      (store) =>
-        store.write(() =>
-          approveConfident(
-            store,
-            queueSayings(store, sayings).pending,
-            workspace.config["memory.auto_approve_threshold"],
-          ),
-        ),
-      { busyMs: MAX_LOCK_WAIT_MS },
-    );
-  saveProgress(session, bookmark, done);
+  const { statements, bookmark, done } = readStatements(host, path, readProgress(session)?.bookmark, deadline);
+  const file = (store: Store): Bookmark => {
+    const settled = withdrawRewound(store, host, path, bookmark, deadline);
+    store.write(() => {
+      const { pending } = queueStatements(store, statements, isWrittenDown);
+      approveConfident(store, pending, workspace.config["memory.auto_approve_threshold"]);
+    });
+    return settled;
+  };
+  const needsStore = statements.length > 0 || bookmark.rewound;
+  const settled = needsStore ? withStore(workspace, file, { busyMs: MAX_LOCK_WAIT_MS }) : bookmark;
+  saveProgress(session, settled, done && !settled.rewound);
 }

@@ -15,7 +15,9 @@ export interface Model {
 }
 
 /** Candidates below this confidence are not proposed, unless they are said in a second session. */
-export const THRESHOLD = 0.3;
+export const THRESHOLD = 0.2;
+/** Below this, a repeat is more likely a daily chore, such as "commit and push", than a rule. */
+export const FAINT_THRESHOLD = 0.08;
 /** The labels themselves are less sure than this. */
 const MOST_CONFIDENT = 0.97;
 /** The longest prompt that the models were trained on. */

@@ -7,7 +7,7 @@ import { hasForeignCue } from "./other-languages.ts";
 import { typedSentences } from "./prose.ts";
 
 /** In log-odds. It is set by the share of ordinary prompts that pass it; docs/learning.md has the figures. */
-export const NOTICE_THRESHOLD = -0.8;
+const THRESHOLD = -0.8;
 
 const CHARS_AT_EACH_END = 6000;
 /** Dictated text has no full stops, so a sentence is scored in pieces of this many words. */
@@ -26,6 +26,11 @@ const LASTING =
   /\b(?:from (?:now|here) on|(?:going|moving) forward|in (?:the )?future|next time|as a (?:general )?rule|whenever|(?:every|each) time|always|never)\b/;
 const TOLD =
   /\b(?:(?:told|telling|remind|reminded|asked) you|i (?:already )?said|how many times|you keep|supposed to|remember)\b/;
+const TASTE =
+  /\b(?:(?:i|we|id) (?:\w+ly |much |would )?(?:hate|dislike|prefer|rather|cant stand|(?:dont|do not) (?:like|love))|not a fan|annoys me|tired of)\b/;
+/** These are worth the agent's look, whatever else the sentence holds. */
+const OUTRIGHT =
+  /\b(?:from now on|going forward|i (?:already |have |just )?told you|how many times|i (?:\w+ly )?(?:hate|dislike|cant stand)|(?:add|put|note|save|write|record) (?:this|that|it) (?:down|(?:to|in|into) (?:\w+ )?(?:memory|(?:claude|agents|gemini) md)))\b/;
 const DIRECTIVE =
   /\b(?:always|never|dont|do not|should|shouldnt|must|avoid|prefer|stop|instead|rather|only|whenever|every|make sure|ensure|use|keep|no)\b/;
 
@@ -74,6 +79,7 @@ export function termsOf(words: string[], weigh: Weigh): string[] {
   if (RULEBOOK.test(text)) terms.add("RULEBOOK");
   if (LASTING.test(text)) terms.add("LASTING");
   if (TOLD.test(text)) terms.add("TOLD");
+  if (TASTE.test(text)) terms.add("TASTE");
   const isCraft = words.some((word) => weigh(craftName(word)) > 0);
   terms.add(`${DIRECTIVE.test(text) ? "DO" : "SAY"}_${isCraft ? "CRAFT" : "OTHER"}`);
   return [...terms];
@@ -109,8 +115,10 @@ function endsOf(prompt: string): string[] {
   return [prompt.slice(0, CHARS_AT_EACH_END), fence < 0 ? end : end.slice(fence + "\n```".length)];
 }
 
-export function mayHoldRule(prompt: string, weigh: Weigh = shippedWeight, threshold = NOTICE_THRESHOLD): boolean {
+export function mayHoldRule(prompt: string): boolean {
   return endsOf(prompt)
     .flatMap(typedSentences)
-    .some(({ text }) => sentenceOdds(text, weigh) >= threshold || hasForeignCue(text));
+    .some(
+      ({ text }) => sentenceOdds(text) >= THRESHOLD || OUTRIGHT.test(wordsOf(text).join(" ")) || hasForeignCue(text),
+    );
 }

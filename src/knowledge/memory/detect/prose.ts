@@ -56,12 +56,13 @@ function withoutBlocks(prompt: string): string {
     const opensLine = at === kept || prompt[at - 1] === "\n";
     // Each failed search reads to the end, so their number is capped.
     const searchable = !unclosed.has(name) && unclosed.size < 20;
-    const close = searchable ? prompt.indexOf(`</${name}>`, at) : -1;
+    const close = searchable ? prompt.indexOf(`</${name}`, at) : -1;
     if (close < 0 && !(opensLine && /[-_]|^memories$/.test(name))) {
       if (searchable) unclosed.add(name);
       continue;
     }
-    const end = close < 0 ? prompt.length : close + name.length + 3;
+    // A paste's closing tag repeats the id of its opening one.
+    const end = (close >= 0 && prompt.indexOf(">", close) + 1) || prompt.length;
     pieces.push(prompt.slice(kept, at), `${" ".repeat(end - at - 1)}\n`);
     kept = end;
   }

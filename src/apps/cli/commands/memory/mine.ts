@@ -4,6 +4,7 @@ import { mineTranscripts } from "../../../../knowledge/memory/mine.ts";
 import { readPendingCount } from "../../../../knowledge/memory/pending-count.ts";
 import { approveConfident } from "../../../../knowledge/memory/propose.ts";
 import { getMemory } from "../../../../knowledge/memory/store/rows.ts";
+import { writtenDown } from "../../../../knowledge/rules/written-down.ts";
 import { plural } from "../../../../lib/text.ts";
 import { action, hostFlag, JSON_FLAG } from "../../command.ts";
 import { report, warn } from "../../output.ts";
@@ -27,7 +28,7 @@ export const mine = action({
     const hosts = HOSTS.filter(({ name }) => host === undefined || name === host);
     const result = useStore(runtime, (store) => {
       const progress = (total: number): Progress => progressBar("Reading transcripts", total);
-      const { pending, ...session_stats } = mineTranscripts(store, { hosts, progress, warn });
+      const { pending, ...session_stats } = mineTranscripts(store, { hosts, progress, warn, writtenDown });
       const current = (): Memory[] => pending.map((id) => getMemory(store, id));
       const approved = approveConfident(store, pending, runtime.workspace.config["memory.auto_approve_threshold"]);
       if (!dryRun) reword(store, current());

@@ -1,13 +1,16 @@
-import { approveConfident, queueSayings } from "../../../../knowledge/memory/propose.ts";
+import { teachesRules } from "../../../../knowledge/memory/progress.ts";
+import { approveConfident, queueStatements } from "../../../../knowledge/memory/propose.ts";
 import { listMemories } from "../../../../knowledge/memory/queries.ts";
-import { readSayings } from "../../../../knowledge/memory/sayings.ts";
+import { readStatements } from "../../../../knowledge/memory/statements.ts";
 import { getMemory } from "../../../../knowledge/memory/store/rows.ts";
-import { reviewItem } from "../../../../knowledge/rules/review.ts";
+import { withdrawRewound } from "../../../../knowledge/memory/withdraw.ts";
+import { reviewItems } from "../../../../knowledge/rules/review.ts";
+import { writtenDown } from "../../../../knowledge/rules/written-down.ts";
 import { UserError } from "../../../../lib/errors.ts";
 import { plural } from "../../../../lib/text.ts";
 import { recentSessions } from "../../../../session/recent.ts";
 import { action, JSON_FLAG } from "../../command.ts";
-import { report } from "../../output.ts";
+import { report, warn } from "../../output.ts";
 import { chooseSession, openRuntime, SESSION_FLAGS } from "../../runtime.ts";
 import { canReview, reviewInTerminal } from "./review.ts";
 import { memoryLines, useStore, waitingLine } from "./shared.ts";
@@ -43,21 +46,29 @@ export const propose = action({
       : runtime.workspace.config["memory.auto_approve_threshold"];
     const isNamed = args.transcript !== undefined || args.session !== undefined;
     const session = isNamed || args.host ? chooseSession(runtime, args) : recentSessions(runtime, 1)[0];
-    const { sayings = [], prompts = 0 } = session?.transcript ? readSayings(session.host, session.transcript) : {};
+    const { host, transcript } = session && teachesRules(session) ? session : {};
+    const read = host && transcript ? readStatements(host, transcript) : undefined;
+    const { statements = [], prompts = 0 } = read ?? {};
+    if (session && !host)
+      warn(
+        `session ${session.id} was not read: memory is off here, or it was a scripted run (see memory.from_scripts).`,
+      );
 
     const { queued, approved, proposals } = useStore(runtime, (store) =>
       store.write(() => {
-        const queued = queueSayings(store, sayings);
+        if (host && transcript && read) withdrawRewound(store, host, transcript, read.bookmark);
+        const queued = queueStatements(store, statements, host && writtenDown(store.workspace, [host]));
         // With no session named, the command is about everything that waits here.
         const ids = isNamed ? queued.pending : listMemories(store, { statuses: ["pending"] }).map(({ id }) => id);
         const approved = approveConfident(store, ids, threshold);
-        return { queued, approved, proposals: ids.map((id) => reviewItem(store, getMemory(store, id))) };
+        const memories = ids.map((id) => getMemory(store, id));
+        return { queued, approved, proposals: reviewItems(store, memories, runtime.hosts) };
       }),
     );
     if (interactive && !json && proposals.length > 0 && canReview()) return reviewInTerminal(runtime, proposals);
 
-    const { clusters, strengthened } = queued;
-    const session_stats = { prompts, candidates: sayings.length, clusters, proposals: proposals.length, strengthened };
+    const { candidates, clusters, strengthened } = queued;
+    const session_stats = { prompts, candidates, clusters, proposals: proposals.length, strengthened };
     const waiting = proposals.length - approved.length;
     report(json, { proposals, stored_count: dryRun ? 0 : approved.length, session_stats }, () => [
       ...(proposals.length > 0 ? memoryLines(proposals) : [`No new rules in ${plural(prompts, "prompt")}.`]),
