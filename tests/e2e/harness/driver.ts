@@ -27,6 +27,8 @@ export type Context = {
 /** A running host. Each step resolves when the host is idle again. */
 export type Agent = {
   prompt(text: string): Promise<void>;
+  /** Does what Esc does, in a turn that hangs. */
+  interrupt?(): Promise<void>;
   compact(): Promise<void>;
   clear?(): Promise<void>;
   rewind?(prompts: number): Promise<void>;

@@ -13,7 +13,7 @@ type Thread = { replies: Reply[]; usage: number };
 export function createPlayer() {
   const main: Thread = { replies: [], usage: BASE_USAGE };
   let subagent: Thread = { replies: [], usage: BASE_USAGE };
-  const hang = Promise.withResolvers<void>();
+  let hang = Promise.withResolvers<void>();
 
   const player = {
     requests: [] as ModelRequest[],
@@ -26,6 +26,8 @@ export function createPlayer() {
     startTurn(replies: Reply[]): void {
       player.turn++;
       player.state = "unasked";
+      hang = Promise.withResolvers<void>();
+      player.hung = hang.promise;
       main.replies = [...replies];
     },
 

@@ -19,6 +19,8 @@ export type Run = {
 export type Session = Run & {
   /** Plays one turn, to its end or to a `hang`, and gives its requests. */
   send(turn: Turn): Promise<ModelRequest[]>;
+  /** Ends a turn that hangs, as Esc does. */
+  interrupt(): Promise<void>;
   /** Waits for something that comes in its own time, such as a line in the transcript. */
   waitFor(what: string, condition: () => unknown): Promise<void>;
   /** The same for something that the user is shown, such as the status line. */
@@ -132,6 +134,12 @@ export async function startSession(name: string, driver: Driver, setup: Setup): 
       await step(() => play(agent, context, turn));
       return player.requests.filter((request) => request.turn === player.turn);
     },
+    interrupt: () =>
+      step(async () => {
+        if (!agent.interrupt) throw new Error("this driver cannot interrupt");
+        player.state = "failed";
+        await agent.interrupt();
+      }),
     waitFor,
     waitForOutput(expected) {
       const isShown = () => (typeof expected === "string" ? output().includes(expected) : expected.test(output()));

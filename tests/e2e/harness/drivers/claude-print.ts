@@ -77,6 +77,10 @@ export async function startPrintMode(context: Context, command: Command): Promis
   await host.until("start-up", () => ready);
   return {
     prompt,
+    async interrupt() {
+      host.write({ type: "control_request", request_id: "esc", request: { subtype: "interrupt" } });
+      await host.until("the end of the turn", () => result);
+    },
     compact: () => prompt("/compact"),
     clear: () => prompt("/clear"),
     quit() {

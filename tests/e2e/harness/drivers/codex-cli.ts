@@ -60,6 +60,7 @@ export const codexCli: Driver = {
     let thread: { id: string; path?: string } = { id: "" };
     let ending: Ending | undefined;
     let lastId = 0;
+    let running: string | undefined;
     const responses = new Map<number | undefined, Packet>();
 
     const origin = serveCodexModel(context, () => thread.id);
@@ -105,7 +106,7 @@ export const codexCli: Driver = {
 
     async function turn(method: string, params: object = {}): Promise<void> {
       ending = undefined;
-      await call(method, { threadId: thread.id, ...params });
+      running = (await call<{ turn?: { id: string } }>(method, { threadId: thread.id, ...params })).turn?.id;
       const { status, error } = await host.until("the end of the turn", () => ending);
       if (status === "failed" && context.player.state !== "failed") throw new Error(error?.message ?? status);
     }
@@ -119,6 +120,7 @@ export const codexCli: Driver = {
 
     return {
       prompt: (text) => turn("turn/start", { input: [{ type: "text", text }] }),
+      interrupt: () => turn("turn/interrupt", { turnId: running }),
       compact: () => turn("thread/compact/start"),
       async rewind(prompts) {
         const newest = { threadId: thread.id, limit: prompts, sortDirection: "desc" };

@@ -102,6 +102,7 @@ export const geminiCli: Driver = {
           return isIdle() && (/answered|failed/.test(player.state) || wasStopped());
         });
       },
+      interrupt: () => host.pressUntil("\x1b", "the turn to be cancelled", isIdle),
       async compact() {
         const hasEnded = watchFor(
           /history compressed|not beneficial|not reduce|(nothing|failed) to compress|not compress/gi,

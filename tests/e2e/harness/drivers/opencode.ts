@@ -11,7 +11,7 @@ const TITLE_MODEL = "titles";
 const LIMIT = { context: 200_000, output: 32_000 };
 
 type Message = {
-  info: { id: string; role: string; error?: { data?: { message?: string } } };
+  info: { id: string; role: string; error?: { name?: string; data?: { message?: string } } };
   parts: { type: string; text?: string }[];
 };
 
@@ -128,8 +128,10 @@ export const opencode: Driver = {
         context.shown.push(...parts.flatMap((part) => (part.type === "text" && part.text) || []));
         if (!info.error) return;
         context.shown.push(info.error.data?.message ?? JSON.stringify(info.error));
-        if (context.player.state !== "failed") throw new Error(JSON.stringify(info.error));
+        if (context.player.state !== "failed" && info.error.name !== "MessageAbortedError")
+          throw new Error(JSON.stringify(info.error));
       },
+      interrupt: () => call(`/session/${sessionId}/abort`, {}),
       compact: () => call(`/session/${sessionId}/summarize`, model),
       async rewind(prompts) {
         const messages = await call<Message[]>(`/session/${sessionId}/message`);
