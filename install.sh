@@ -101,28 +101,19 @@ unpack() {
   # With -a, links stay links.
   cp -a "$work"/unpacked/*/bin "$work/bin" || fail "$archive: cannot copy its bin folder. Check the free space."
   cli=$work/bin/tidemark
-  "$cli" --version >/dev/null 2>&1 ||
-    fail "$archive: does not run on this machine ($(platform)). Take the archive for it, or install through npm."
-}
-
-# Only a folder that is on PATH already gets a link: no shell profile is edited.
-offer_command() {
-  [ "$(command -v tidemark || true)" != "$home/bin/tidemark" ] || return 0
-  link=$HOME/.local/bin/tidemark
-  case :$PATH: in
-    *:"$HOME/.local/bin":*)
-      [ "$(readlink "$link" || true)" != "$home/bin/tidemark" ] || return 0
-      if [ ! -e "$link" ] && mkdir -p "${link%/*}" && ln -s "$home/bin/tidemark" "$link"; then
-        printf '\nLinked %s.\n' "$link"
-        return 0
+  "$cli" --version >/dev/null 2>&1 && return 0
+  case $archive in
+    *-"$(platform)".tar.xz)
+      if [ "$(uname -s)" = Linux ] && ! ls /lib*/ld-linux* >/dev/null 2>&1; then
+        fail "$archive: needs glibc, which this system lacks. Install through npm."
       fi
       ;;
   esac
-  printf '\nTo run "tidemark" by name, add this folder to your PATH: %s\n' "$home/bin"
+  fail "$archive: does not run on this machine ($(platform)). Take the archive for it, or install through npm."
 }
 
 main() {
-  source='' expected='' product=tidemark dry_run=''
+  source='' expected='' product=tidemark
   # Takes this script's own arguments out of "$@", and leaves the rest.
   left=$#
   while [ "$left" -gt 0 ]; do
@@ -141,7 +132,6 @@ main() {
         ;;
       -*)
         [ -n "$source" ] || fail "$word: name the release or the archive first. See --help."
-        [ "$word" != --dry-run ] || dry_run=yes
         set -- "$@" "$word"
         ;;
       *) if [ -z "$source" ]; then source=$word; else set -- "$@" "$word"; fi ;;
@@ -150,7 +140,9 @@ main() {
   [ -n "$source" ] || { usage >&2 && exit 2; }
   case $source in *://*) ;; *) [ -e "$source" ] || fail "$source: no such file or folder. Check the path." ;; esac
 
-  home=${TIDEMARK_HOME:-$HOME/.tidemark}
+  # On Windows the agents and tidemark go by USERPROFILE, even where the shell has a HOME of its own.
+  case $(platform) in windows-*) user_home=${USERPROFILE:-$HOME} ;; *) user_home=${HOME:-} ;; esac
+  home=${TIDEMARK_HOME:-$user_home/.tidemark}
   case $home in /* | ?:*) ;; *) home=$PWD/$home ;; esac
   # Not under /tmp, where programs may be forbidden to run, and from where they could not be linked into place.
   (umask 077 && mkdir -p "$home") || fail "$home: cannot be created. Set TIDEMARK_HOME to a folder of yours."
@@ -166,7 +158,6 @@ main() {
     fail "$archive: its checksum is $actual, not $expected. Nothing was installed; download it again."
   unpack
   "$cli" install-hooks "$@"
-  [ -n "$dry_run" ] || offer_command >&2
 }
 
 # Nothing runs until here, so a download of this script that is cut short does nothing.

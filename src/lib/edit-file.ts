@@ -1,4 +1,4 @@
-import { chmodSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { accessSync, chmodSync, constants, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { messageOf, UserError } from "./errors.ts";
 import { decodeText, encodingOf, pathWithin, readBytes, statOf, writeAtomic } from "./files.ts";
@@ -13,9 +13,12 @@ export interface EditableFile {
   /** With `\n` line ends and no byte order mark. Undefined when the file does not exist. */
   text: string | undefined;
   bytes: Buffer | undefined;
-  /** Keeps the encoding, the line ends, the permissions and a symbolic link. */
+  /** Keeps the encoding, the line ends, the permissions and a symbolic link. Call it once. */
   save(text: string): void;
 }
+
+/** Another program wrote the file after it was read. */
+export class ChangedMeanwhile extends UserError {}
 
 export function openForEdit(path: string, newFileMode = 0o600): EditableFile {
   const bytes = readBytes(path, MAX_EDITED_BYTES);
@@ -26,6 +29,9 @@ export function openForEdit(path: string, newFileMode = 0o600): EditableFile {
     bytes,
     text: raw?.replaceAll("\r\n", "\n"),
     save(text: string): void {
+      const now = readBytes(path, MAX_EDITED_BYTES);
+      if (now && bytes ? !now.equals(bytes) : now !== bytes)
+        throw new ChangedMeanwhile(`${path}: another program has just changed it. Run the command again.`);
       try {
         const target = linkTarget(path);
         const mode = (statOf(target)?.mode ?? newFileMode) & 0o777;
@@ -38,6 +44,19 @@ export function openForEdit(path: string, newFileMode = 0o600): EditableFile {
       }
     },
   };
+}
+
+/** False for a file that is kept read-only, or that links into such a place, as under Nix. */
+export function isWritable(path: string): boolean {
+  const target = linkTarget(path);
+  const folder = findUp(dirname(target), (candidate) => statOf(candidate) !== undefined);
+  try {
+    for (const each of [statOf(target) && target, folder]) if (each) accessSync(each, constants.W_OK);
+  } catch {
+    return false;
+  }
+  // The superuser may write anything.
+  return ((statOf(target)?.mode ?? 0o200) & 0o222) !== 0;
 }
 
 /** A clone can aim a link anywhere, so a file of the repository's is written only if it really lies in the repository. */

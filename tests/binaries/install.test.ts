@@ -110,7 +110,7 @@ test("works under an awkward home of the user's choosing, which the hooks then f
   const home = join(box.dir, "a b/it's (x86) $é");
   box.cli([...INSTALL, "--statusline"], { env: { TIDEMARK_HOME: home } });
   const trials = box.cli(["test-hooks", "--json"]).json;
-  expect(trials.map(({ ok }) => ok)).toEqual(Array(8).fill(true));
+  expect(trials.map(({ ok }) => ok)).toEqual(Array(9).fill(true));
   expect(trials[0]).toMatchObject({ event: "SessionStart", result: "project-context, quality-framework" });
   const { command } = JSON.parse(box.read(settingsOf(box))).statusLine;
   expect(box.run(["sh", "-c", command], { input: '{"session_id":"s1"}' }).stdout).toContain("fill unknown");

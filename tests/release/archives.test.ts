@@ -74,15 +74,16 @@ test("a release URL installs the suite and wires the agents that are there; hook
   box.env.TIDEMARK_HOME = box.state;
   for (const folder of [".claude", ".gemini"]) mkdirSync(join(box.home, folder));
   const first = await box.install(`${server.url}moved/`);
-  expect(first.stderr).toContain(`add this folder to your PATH: ${box.state}/bin`);
+  expect(first.stdout.trimEnd().split("\n").at(-1)).toContain('/bin:$PATH"');
   expect(first.status).toBe(0);
   expect(box.read(join(box.home, ".gemini", "settings.json"))).toContain("tidemark-prompt");
   expect(existsSync(join(box.home, ".codex"))).toBe(false);
-  expect(readdirSync(box.state)).toEqual(["bin"]);
+  expect(readdirSync(box.state).sort()).toEqual(["bin", "config.last-good.toml", "config.toml"]);
   expect(bytesOnDisk(filesUnder(box.state))).toBeLessThan(SUITE_BYTES);
   expect(statSync(box.state).mode & 0o777).toBe(0o700);
   expect(resumeThroughWiring(box)).toMatch(RESUMED);
 
+  box.run([join(box.state, "bin", "tidemark"), "config", "set", "profile", "full"]);
   const prompt = wiredCommand(box, "UserPromptSubmit");
   const before = statSync(prompt[0]).ino;
   const running = Bun.spawn([join(box.state, "bin", "tidemark"), "mcp"], { env: box.env, cwd: box.cwd, stdin: "pipe" });

@@ -9,7 +9,8 @@ import { commandLine, commandsIn, quotePosix } from "../../src/hosts/shared/comm
 import { ownCommand } from "../../src/hosts/shared/own-command.ts";
 import { wiredHooks } from "../../src/model/hooks.ts";
 import { wiringFor } from "../../src/ops/install/binaries.ts";
-import { applyChanges, planInstall, planUninstall } from "../../src/ops/install/changes.ts";
+import { applyPlan, planInstall, planUninstall } from "../../src/ops/install/changes.ts";
+import { Home } from "../../src/workspace/home.ts";
 import { AWKWARD_FOLDER } from "../support/installed.ts";
 import { filesUnder } from "../support/sandbox.ts";
 import { scratchDir } from "../support/scratch.ts";
@@ -106,8 +107,10 @@ describe.each(["claude-code", "codex-cli", "gemini-cli"])("%s", (host) => {
         const before = contents();
         const wiring = { ...wiringOf(host), allowTools };
 
-        applyChanges(planInstall(installer, place, wiringOf(host, "/older")), place);
-        applyChanges(planInstall(installer, place, wiring), place);
+        using lockDir = scratchDir();
+        const locks = new Home(lockDir.path);
+        applyPlan(locks, place, () => planInstall(installer, place, wiringOf(host, "/older")));
+        applyPlan(locks, place, () => planInstall(installer, place, wiring));
         expect(planInstall(installer, place, wiring)).toEqual([]);
         expect([...new Set(installer.wired(place).map(({ hook }) => hook))].sort()).toEqual(
           wiredHooks(installer.host.events).sort(),
@@ -118,7 +121,7 @@ describe.each(["claude-code", "codex-cli", "gemini-cli"])("%s", (host) => {
           for (const [line] of text.matchAll(/^[^{[\n]*(?:\/\/ note|#).*/gm))
             expect(installed).toContain(line.replaceAll(",", ""));
         }
-        applyChanges(planUninstall(installer, place, wiringOf(host)), place);
+        applyPlan(locks, place, () => planUninstall(installer, place, wiringOf(host)));
         expect(contents()).toEqual(before);
       },
     );

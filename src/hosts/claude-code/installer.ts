@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import { peekText, readText } from "../../lib/files.ts";
+import { mainWorktree } from "../../lib/git.ts";
 import { asArray, asObject, asString, type Json, parseObject } from "../../lib/json.ts";
 import { wiredHooks } from "../../model/hooks.ts";
 import { programName } from "../../shell/parse.ts";
 import { userHome } from "../../workspace/home.ts";
-import { addHandlers, ownHandlers, removeHandlers } from "../shared/hook-settings.ts";
+import { addHandlers, ownHandlers, programOf, removeHandlers } from "../shared/hook-settings.ts";
 import {
   HOOK_TIMEOUT,
   type Installer,
@@ -13,6 +14,7 @@ import {
   type Wiring,
 } from "../shared/installer.ts";
 import { parseSettings, removeAt, setAt, unlessEmptied, valueAt } from "../shared/json-settings.ts";
+import { asWritten } from "../shared/portable.ts";
 import { samplePayloads } from "../shared/samples.ts";
 import { claudeCode, EVENTS } from "./host.ts";
 import { configDir, settingsFiles } from "./paths.ts";
@@ -43,30 +45,38 @@ function settingsFile(place: InstallPlace): SettingsFile {
     add(text, wiring) {
       const allowed = asArray(asObject(parseSettings(text, path).permissions).allow).includes(TOOLS_RULE);
       const wired = addStatusLine(
-        addHandlers(text, path, handlersFor(wiring.hooks)),
+        addHandlers(text, path, handlersFor(wiring.hooks), place.env),
         wiring,
         all.slice(0, all.indexOf(path)),
+        place.env,
       );
       return wiring.allowTools && !allowed ? setAt(wired, [...ALLOWED, -1], TOOLS_RULE) : wired;
     },
-    remove(text) {
+    remove(text, original) {
       parseSettings(text, path);
-      const unwired = removeStatusLine(removeHandlers(text));
+      const unwired = removeStatusLine(removeHandlers(text, original));
       const rule = unwired === text ? -1 : asArray(valueAt(unwired, ALLOWED)).indexOf(TOOLS_RULE);
       return unlessEmptied(text, rule === -1 ? unwired : removeAt(unwired, [...ALLOWED, rule]));
     },
   };
 }
 
-/** The host keeps MCP servers in its state file, a project's uncommitted ones too. */
+/** The host keeps MCP servers in its state file, a project's uncommitted ones too, under its main worktree. */
 function serverFile({ scope, env, root }: InstallPlace): SettingsFile {
   const path = join(env.CLAUDE_CONFIG_DIR || userHome(env), ".claude.json");
-  const location = [...(scope === "user" ? [] : ["projects", root.replaceAll("\\", "/")]), "mcpServers", "tidemark"];
+  const location = [
+    ...(scope === "user" ? [] : ["projects", mainWorktree(root).replaceAll("\\", "/")]),
+    "mcpServers",
+    "tidemark",
+  ];
   return {
     path,
     add(text, { mcp: [command, ...args] }) {
       parseSettings(text, path);
-      return setAt(text, location, { type: "stdio", ...asObject(valueAt(text ?? "", location)), command, args });
+      const known = asObject(valueAt(text ?? "", location));
+      // The host expands only the form with braces.
+      const written = String(known.command).startsWith("${") ? known.command : undefined;
+      return setAt(text, location, { type: "stdio", ...known, command: asWritten(written, command, env), args });
     },
     remove(text) {
       parseSettings(text, path);
@@ -83,19 +93,20 @@ export const claudeCodeInstaller: Installer = {
   files: (place) => [settingsFile(place), serverFile(place)],
   wired(place) {
     const file = settingsPath(place);
-    return ownHandlers(parseSettings(readText(file), file)).map(
-      ({ hook, event, program, handler: { command, args } }) => {
-        const argv = Array.isArray(args) ? [command, ...args].map(String) : ["sh", "-c", String(command)];
-        return { hook, event, file, argv, program };
-      },
-    );
+    return ownHandlers(parseSettings(readText(file), file)).map((own) => {
+      const { command, args } = own.handler;
+      const argv = Array.isArray(args) ? [command, ...args].map(String) : ["sh", "-c", String(command)];
+      return { hook: own.hook, event: own.event, file, argv, program: programOf(own, place.env) };
+    });
   },
   notes: (_place, { allowTools, statusline }) => [
     ...(statusline ? [] : ["--statusline also shows the fill in the status line, beside any that you have."]),
     "Sessions that are open now pick the hooks up when restarted.",
     ...(allowTools
       ? []
-      : ["Claude Code asks before each tidemark tool's first use. --allow-tools adds a permission rule for them."]),
+      : [
+          "Claude Code asks before a tidemark tool runs, such as memory_learn. --allow-tools adds a permission rule for them.",
+        ]),
   ],
   problems: ({ env, root }) =>
     settingsFiles(env, root)

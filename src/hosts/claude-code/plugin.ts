@@ -2,9 +2,11 @@
 
 import { basename, isAbsolute, join } from "node:path";
 import { canonicalPath, peekText, statOf } from "../../lib/files.ts";
+import { mainWorktree } from "../../lib/git.ts";
 import { asArray, asObject, asString, type Json, parseObject } from "../../lib/json.ts";
 import type { Env, HookEvent } from "../../model/event.ts";
 import { userHome } from "../../workspace/home.ts";
+import { findRoot } from "../../workspace/workspace.ts";
 import { ownCommand } from "../shared/own-command.ts";
 import { settingsFiles } from "./paths.ts";
 
@@ -42,7 +44,8 @@ export function isDuplicateServer(dir: string, env: Env): boolean {
   if (!runsAsPlugin(env)) return false;
   const path = join(env.CLAUDE_CONFIG_DIR || userHome(env), ".claude.json");
   const state = parseObject(peekText(path, MAX_STATE_BYTES) ?? "{}") ?? {};
-  const project = asObject(asObject(state.projects)[(env.CLAUDE_PROJECT_DIR || dir).replaceAll("\\", "/")]);
+  const folder = mainWorktree(findRoot(env.CLAUDE_PROJECT_DIR || dir, env).root);
+  const project = asObject(asObject(state.projects)[folder.replaceAll("\\", "/")]);
   const server = asObject(project.mcpServers).tidemark ?? asObject(state.mcpServers).tidemark;
   return server !== undefined && !isGone(asObject(server)) && !asArray(project.disabledMcpServers).includes("tidemark");
 }

@@ -1,21 +1,25 @@
 /** Puts our status line in the settings, around the one that the user already has. */
 
-import { peekText } from "../../lib/files.ts";
+import { join } from "node:path";
+import { peekText, statOf } from "../../lib/files.ts";
 import { asObject, asString, type Json, parseObject } from "../../lib/json.ts";
+import type { Env } from "../../model/event.ts";
 import { parseShell } from "../../shell/parse.ts";
-import { quotePosix } from "../shared/command-line.ts";
+import { powerShellWords, quotePosix, quotePowerShell } from "../shared/command-line.ts";
 import type { Wiring } from "../shared/installer.ts";
 import { removeAt, setAt, valueAt } from "../shared/json-settings.ts";
 import { ownHook } from "../shared/own-command.ts";
+import { isPortable } from "../shared/portable.ts";
 
 const COMMAND = ["statusLine", "command"];
 
 /** Undefined when the command is not ours. `--wrap` holds a command that we replaced, `--also` one that we shadow. */
-function ownLine(command: unknown): { flag?: string; wrapped?: string } | undefined {
-  const words = parseShell(asString(command) ?? "")[0]?.words ?? [];
+function ownLine(command: unknown): { program?: string; flag?: string; wrapped?: string } | undefined {
+  const line = asString(command) ?? "";
+  const words = (line.startsWith("& ") ? powerShellWords(line.slice(2)) : parseShell(line)[0]?.words) ?? [];
   if (ownHook(words) !== "statusline") return undefined;
   const at = words.findIndex((word) => word === "--wrap" || word === "--also");
-  return at === -1 ? {} : { flag: words[at], wrapped: words[at + 1] };
+  return { program: words[0], ...(at === -1 ? {} : { flag: words[at], wrapped: words[at + 1] }) };
 }
 
 function usersCommand(settings: Json | undefined): string | undefined {
@@ -24,16 +28,22 @@ function usersCommand(settings: Json | undefined): string | undefined {
   return own ? own.wrapped : asString(command);
 }
 
+/** The host hands the line to Git's shell on Windows, and to PowerShell where Git is missing. */
+export function statusCommand(words: string[], env: Env, platform: string = process.platform): string {
+  const hasGit = (folder: string): boolean => statOf(join(folder, "git.exe")) !== undefined;
+  const isPosix = platform !== "win32" || env.CLAUDE_CODE_GIT_BASH_PATH || env.PATH?.split(";").some(hasGit);
+  return isPosix ? words.map(quotePosix).join(" ") : `& ${words.map(quotePowerShell).join(" ")}`;
+}
+
 /** `weaker` are the settings files that this one outranks. A line of ours that is there stays, with its path renewed. */
-export function addStatusLine(text: string, wiring: Wiring, weaker: string[]): string {
+export function addStatusLine(text: string, wiring: Wiring, weaker: string[], env: Env): string {
   const present = asString(valueAt(text, COMMAND));
   const own = ownLine(present);
-  if (!own && !wiring.statusline) return text;
+  if (own ? isPortable(own.program, wiring.hooks.statusline[0], env) : !wiring.statusline) return text;
   const shadowed = weaker.map((path) => usersCommand(parseObject(peekText(path) ?? "{}"))).findLast(Boolean);
   const { flag, wrapped } =
     own ?? (present ? { flag: "--wrap", wrapped: present } : { flag: "--also", wrapped: shadowed });
-  // The host hands this to a POSIX shell on Windows too, Git's.
-  const command = [...wiring.hooks.statusline, ...(flag && wrapped ? [flag, wrapped] : [])].map(quotePosix).join(" ");
+  const command = statusCommand([...wiring.hooks.statusline, ...(flag && wrapped ? [flag, wrapped] : [])], env);
   return present ? setAt(text, COMMAND, command) : setAt(text, ["statusLine"], { type: "command", command });
 }
 

@@ -1,15 +1,24 @@
 import { dirname, join } from "node:path";
 import { UserError } from "../../lib/errors.ts";
 import { readText } from "../../lib/files.ts";
+import { mainWorktree } from "../../lib/git.ts";
 import type { Json } from "../../lib/json.ts";
+import type { Env } from "../../model/event.ts";
 import { COMMON_EVENTS, wiredHooks } from "../../model/hooks.ts";
 import { commandLine, shellArgv } from "../shared/command-line.ts";
-import { addHandlers, type OwnHandler, ownHandlers, removeHandlersInPlace } from "../shared/hook-settings.ts";
+import {
+  addHandlers,
+  type OwnHandler,
+  ownHandlers,
+  programOf,
+  removeHandlersInPlace,
+} from "../shared/hook-settings.ts";
 import {
   HOOK_TIMEOUT,
   type Installer,
   type InstallPlace,
   type SettingsFile,
+  type WiredHook,
   type Wiring,
 } from "../shared/installer.ts";
 import { parseSettings, unlessEmptied } from "../shared/json-settings.ts";
@@ -38,11 +47,12 @@ function configPath({ scope, env, root }: InstallPlace): string {
   return configFiles(env, root)[scope === "user" ? 0 : 1];
 }
 
-function hooksPath(place: InstallPlace): string {
-  return join(dirname(configPath(place)), "hooks.json");
+/** In a linked worktree the host takes the hooks of the main one, provided that both have a `.codex` folder. */
+function hooksPath(place: InstallPlace, root = mainWorktree(place.root)): string {
+  return join(dirname(configPath({ ...place, root })), "hooks.json");
 }
 
-function hooksFile(path: string): SettingsFile {
+function hooksFile(path: string, env: Env): SettingsFile {
   return {
     path,
     add(text, wiring) {
@@ -52,7 +62,7 @@ function hooksFile(path: string): SettingsFile {
           `${path}: Codex ignores this whole file because of the key "${stray}". Remove that key and run the command again. Nothing was changed.`,
         );
       }
-      return addHandlers(text, path, handlersFor(wiring.hooks));
+      return addHandlers(text, path, handlersFor(wiring.hooks), env);
     },
     remove(text) {
       parseSettings(text, path);
@@ -71,21 +81,37 @@ export function trustProblems(place: InstallPlace): string[] {
   return problemsWith(handlersIn(file), file, place);
 }
 
+function reviewNote(before: WiredHook[]): string {
+  const added = wiredHooks(COMMON_EVENTS).filter((hook) => !before.some((wired) => wired.hook === hook));
+  const again =
+    before.length > 0 && added.length > 0
+      ? `Codex will ask for your trust again, for the new ${added.join(" and ")} hook. `
+      : "";
+  return `${again}Codex runs new hooks only after your review, and "codex exec" skips them silently until then. ${REVIEW}`;
+}
+
 export const codexCliInstaller: Installer = {
   host: codexCli,
   program: "codex",
   configDir,
-  files: (place) => [hooksFile(hooksPath(place)), serverFile(configPath(place))],
+  files: (place) => [hooksFile(hooksPath(place), place.env), serverFile(configPath(place))],
+  formerFiles(place) {
+    const unread = hooksPath(place, place.root);
+    return unread === hooksPath(place) ? [] : [hooksFile(unread, place.env)];
+  },
   wired(place) {
     const file = hooksPath(place);
-    return handlersIn(file).map(({ hook, event, program, handler }) => {
-      return { hook, event, file, program, argv: shellArgv(String(handler.command), "sh", process.platform) };
+    return handlersIn(file).map((own) => {
+      const argv = shellArgv(String(own.handler.command), "sh", process.platform);
+      return { hook: own.hook, event: own.event, file, argv, program: programOf(own, place.env) };
     });
   },
-  notes: ({ scope }, { allowTools }) => [
-    `Codex runs new hooks only after your review, and "codex exec" skips them silently until then. ${REVIEW}`,
+  notes: ({ scope }, { allowTools }, before = []) => [
+    reviewNote(before),
     ...(scope === "project" ? ["Codex reads a project's hooks only in a folder that you trust."] : []),
-    ...(allowTools ? [] : ["Codex may ask before a tidemark tool runs. --allow-tools approves them in advance."]),
+    ...(allowTools
+      ? []
+      : ["Codex may ask before a tidemark tool runs, such as memory_learn. --allow-tools approves them in advance."]),
   ],
   problems: trustProblems,
   samplePayload: samplePayloads(COMMON_EVENTS, "Bash"),

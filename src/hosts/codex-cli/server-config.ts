@@ -3,13 +3,30 @@ import { isDeepStrictEqual } from "node:util";
 import { parse, patch } from "@decimalturn/toml-patch";
 import { stringify } from "smol-toml";
 import { UserError } from "../../lib/errors.ts";
-import { asObject, asString, isObject, type Json } from "../../lib/json.ts";
+import { asArray, asObject, asString, isObject, type Json } from "../../lib/json.ts";
 import { parseToml } from "../../lib/toml.ts";
 import { programName } from "../../shell/parse.ts";
 import type { SettingsFile } from "../shared/installer.ts";
 import { wrongShape } from "../shared/json-settings.ts";
 
 const OWN_HEADER = /^\s*\[\s*mcp_servers\s*\.\s*["']?tidemark["']?\s*[.\]]/;
+
+/** The host starts a server with few variables. These say where the agents keep their sessions, and what is switched off. */
+const VARIABLES = [
+  "CODEX_HOME",
+  "CLAUDE_CONFIG_DIR",
+  "GEMINI_CLI_HOME",
+  "XDG_CONFIG_HOME",
+  "XDG_DATA_HOME",
+  "TIDEMARK_HOME",
+  "TIDEMARK_DISABLE",
+  "TIDEMARK_ENABLED",
+  "TIDEMARK_PROJECT",
+  "TIDEMARK_MEMORY_ENABLED",
+  "TIDEMARK_RECALL_ENABLED",
+  "TIDEMARK_RECALL_RETENTION_DAYS",
+  "TIDEMARK_REDACTION_PATTERNS",
+];
 
 function serverIn(config: Json): unknown {
   return asObject(config.mcp_servers).tidemark;
@@ -74,7 +91,8 @@ export function serverFile(path: string): SettingsFile {
       if (!isObject(config.mcp_servers ?? {})) throw wrongShape(path, "mcp_servers", "a table");
       const known = serverIn(config);
       const approval = allowTools ? { default_tools_approval_mode: "approve" } : {};
-      const server = { ...asObject(known), command, args, ...approval };
+      const env_vars = [...new Set([...asArray(asObject(known).env_vars), ...VARIABLES])];
+      const server = { ...asObject(known), command, args, env_vars, ...approval };
       if (JSON.stringify(known) === JSON.stringify(server)) return text;
       const append = known === undefined ? [() => appended(text, server)] : [];
       return checkedEdit(text, path, server, [...append, () => patched(text, server)]);

@@ -1,9 +1,9 @@
 /** Reads what the user has let Codex run. Nothing here writes: that trust is theirs to give. */
 
 import { createHash } from "node:crypto";
-import { dirname, join } from "node:path";
-import { canonicalPath, readText } from "../../lib/files.ts";
-import { gitDirs } from "../../lib/git.ts";
+import { join } from "node:path";
+import { canonicalPath, readText, statOf } from "../../lib/files.ts";
+import { mainWorktree } from "../../lib/git.ts";
 import { asObject, type Json } from "../../lib/json.ts";
 import { parseToml } from "../../lib/toml.ts";
 import type { OwnHandler } from "../shared/hook-settings.ts";
@@ -30,8 +30,7 @@ function reviewOf(file: string, { event, location, handler }: OwnHandler, record
 }
 
 function isTrustedFolder(user: Json, root: string): boolean {
-  const mainWorktree = dirname(gitDirs(root)?.common ?? join(root, ".git"));
-  const levels = [root, mainWorktree].map((folder) => asObject(asObject(user.projects)[folder]).trust_level);
+  const levels = [root, mainWorktree(root)].map((folder) => asObject(asObject(user.projects)[folder]).trust_level);
   return levels.find(Boolean) === "trusted";
 }
 
@@ -47,6 +46,10 @@ export function problemsWith(handlers: OwnHandler[], file: string, place: Instal
     problems.push(`${deciding.path}: Codex's hooks are switched off. Set "hooks = true" under [features].`);
   if (place.scope === "project" && !trusted)
     problems.push(`Codex does not trust ${place.root}, so it ignores ${file}. Start codex there and trust the folder.`);
+  if (place.scope === "project" && !statOf(join(place.root, ".codex")))
+    problems.push(
+      `Codex ignores ${file} in a worktree with no .codex folder. Run "tidemark install-hooks --cli codex-cli --scope project" here.`,
+    );
   const records = asObject(asObject(user.hooks).state);
   const eventsThatAre = (review: string): string =>
     handlers.flatMap((own) => (reviewOf(file, own, records) === review ? own.event : [])).join(", ");

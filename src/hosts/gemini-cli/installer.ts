@@ -1,8 +1,9 @@
 import { asObject, asString, isObject, type Json } from "../../lib/json.ts";
+import type { Env } from "../../model/event.ts";
 import { wiredHooks } from "../../model/hooks.ts";
 import { programName } from "../../shell/parse.ts";
 import { commandLine, shellArgv } from "../shared/command-line.ts";
-import { addHandlers, ownHandlers, removeHandlers } from "../shared/hook-settings.ts";
+import { addHandlers, ownHandlers, programOf, removeHandlers } from "../shared/hook-settings.ts";
 import {
   HOOK_TIMEOUT,
   type Installer,
@@ -11,10 +12,11 @@ import {
   type Wiring,
 } from "../shared/installer.ts";
 import { parseSettings, removeAt, setAt, unlessEmptied, valueAt, wrongShape } from "../shared/json-settings.ts";
+import { asWritten } from "../shared/portable.ts";
 import { samplePayloads } from "../shared/samples.ts";
 import { EVENTS, geminiCli } from "./host.ts";
 import { configDir, settingsFiles } from "./paths.ts";
-import { DIALECT, problemsWith, readSettings } from "./trust.ts";
+import { DIALECT, problemsWith, readSettings, sandboxCautions } from "./trust.ts";
 
 const SERVER = ["mcpServers", "tidemark"];
 
@@ -31,19 +33,27 @@ function settingsPath({ scope, env, root }: InstallPlace): string {
   return settingsFiles(env, root)[scope === "user" ? 0 : 1];
 }
 
-function settingsFile(path: string): SettingsFile {
+function settingsFile(path: string, env: Env): SettingsFile {
   return {
     path,
     add(text, { hooks, mcp: [command, ...args], allowTools }) {
       const { mcpServers = {} } = parseSettings(text, path, DIALECT);
       if (!isObject(mcpServers)) throw wrongShape(path, '"mcpServers"', "an object");
-      const server = { ...asObject(mcpServers.tidemark), command, args, ...(allowTools ? { trust: true } : {}) };
-      return setAt(addHandlers(text, path, handlersFor(hooks)), SERVER, server);
+      const known = asObject(mcpServers.tidemark);
+      // The host expands variables, and not `~`.
+      const written = String(known.command).startsWith("$") ? known.command : undefined;
+      const server = {
+        ...known,
+        command: asWritten(written, command, env),
+        args,
+        ...(allowTools ? { trust: true } : {}),
+      };
+      return setAt(addHandlers(text, path, handlersFor(hooks), env), SERVER, server);
     },
-    remove(text) {
+    remove(text, original) {
       parseSettings(text, path, DIALECT);
       const isOurs = programName(asString(valueAt(text, [...SERVER, "command"])) ?? "") === "tidemark";
-      return unlessEmptied(text, removeHandlers(isOurs ? removeAt(text, SERVER) : text));
+      return unlessEmptied(text, removeHandlers(isOurs ? removeAt(text, SERVER) : text, original));
     },
   };
 }
@@ -57,20 +67,24 @@ export const geminiCliInstaller: Installer = {
   host: geminiCli,
   program: "gemini",
   configDir,
-  files: (place) => [settingsFile(settingsPath(place))],
+  files: (place) => [settingsFile(settingsPath(place), place.env)],
   wired(place) {
     const file = settingsPath(place);
-    return ownHandlers(readSettings(file)).map(({ hook, event, program, handler }) => {
-      return { hook, event, file, program, argv: shellArgv(String(handler.command), "bash", process.platform) };
+    return ownHandlers(readSettings(file)).map((own) => {
+      const argv = shellArgv(String(own.handler.command), "bash", process.platform);
+      return { hook: own.hook, event: own.event, file, argv, program: programOf(own, place.env) };
     });
   },
   notes: ({ scope }, { allowTools }) => [
     "Gemini CLI runs hooks only in folders that you trust. Sessions that are open now pick them up when restarted.",
     'It shows "Executing Hook" for a few seconds after each one. Set "hooksConfig.notifications" to false to hide that.',
     ...(scope === "project" ? ["It reads a project's settings only when started in the project's top folder."] : []),
-    ...(allowTools ? [] : ["It asks before a tidemark tool runs. --allow-tools marks the server as trusted."]),
+    ...(allowTools
+      ? []
+      : ["It asks before a tidemark tool runs, such as memory_learn. --allow-tools marks the server as trusted."]),
   ],
   problems: trustProblems,
+  cautions: sandboxCautions,
   samplePayload: samplePayloads(EVENTS, "run_shell_command"),
   launchArgs: (prompt) => ["--prompt-interactive", prompt],
 };

@@ -52,3 +52,13 @@ export function problemsWith(handlers: OwnHandler[], place: InstallPlace): strin
   }
   return problems;
 }
+
+/** The host runs its hooks inside its sandbox: a container has no tidemark, and the macOS profiles forbid writes to its home. */
+export function sandboxCautions({ env, root }: InstallPlace): string[] {
+  const settings = settingsFiles(env, root).map((path) => asObject(readSettings(path).tools).sandbox);
+  const sandbox = env.GEMINI_SANDBOX || settings.findLast((each) => each !== undefined);
+  if (!sandbox || ["0", "false"].includes(String(sandbox)) || asObject(sandbox).enabled === false) return [];
+  return [
+    "Gemini CLI's sandbox is on, and in it hooks cannot reach tidemark's home, so nothing is saved. Let the sandbox write there (a profile of your own on macOS, SANDBOX_MOUNTS for a container), or turn it off.",
+  ];
+}

@@ -1,9 +1,13 @@
 /** The `{"hooks": {"Event": [{"matcher", "hooks": [handler]}]}}` table, which three agents share. */
 
+import { basename, dirname } from "node:path";
 import { asArray, asObject, isObject, type Json } from "../../lib/json.ts";
+import type { Env } from "../../model/event.ts";
 import type { HookName } from "../../model/hooks.ts";
+import { portableLine } from "./command-line.ts";
 import { removeAt, setAt, valueAt, wrongShape } from "./json-settings.ts";
 import { ownCommand } from "./own-command.ts";
+import { expandPath, isPortable } from "./portable.ts";
 
 export interface OwnHandler {
   event: string;
@@ -11,6 +15,7 @@ export interface OwnHandler {
   handler: Json;
   hook: HookName;
   program: string;
+  args: string[];
 }
 
 export function ownHandlers(settings: unknown): OwnHandler[] {
@@ -25,13 +30,35 @@ export function ownHandlers(settings: unknown): OwnHandler[] {
   );
 }
 
+/** The file that the handler runs. With `args` no shell is involved, so nothing is expanded. */
+export function programOf({ handler, program }: OwnHandler, env: Env): string {
+  return Array.isArray(handler.args) ? program : expandPath(program, env);
+}
+
+/** Where some of our hooks spell their folder with a variable, those that work stay and the others are spelled alike. */
+function keptPortable(wanted: Json, present: OwnHandler | undefined, all: OwnHandler[], env: Env): Json {
+  const { program = "", args = [] } = ownCommand(wanted) ?? {};
+  const folder = all.map((own) => dirname(own.program)).find((each) => isPortable(each, dirname(program), env));
+  if (folder === undefined) return wanted;
+  const works = present && programOf(present, env) === program && present.args.join() === args.join();
+  if (works) return present.handler;
+  const { args: _args, ...shellForm } = wanted;
+  return { ...shellForm, command: portableLine(`${folder}/${basename(program)}`, args) };
+}
+
 function removeHandler(text: string, { location }: OwnHandler): string {
   const alone = asArray(valueAt(text, location.slice(0, -1))).length === 1;
   return removeAt(text, alone ? location.slice(0, -2) : location);
 }
 
-export function removeHandlers(text: string): string {
-  return ownHandlers(valueAt(text, [])).reduceRight(removeHandler, text);
+/** An event that had an empty list in `original` gets it back. */
+export function removeHandlers(text: string, original = ""): string {
+  return ownHandlers(valueAt(text, [])).reduceRight((result, own) => {
+    const event = ["hooks", own.event];
+    const removed = removeHandler(result, own);
+    const wasEmpty = JSON.stringify(valueAt(original, event)) === "[]";
+    return wasEmpty && valueAt(removed, event) === undefined ? setAt(result, event, []) : removed;
+  }, text);
 }
 
 /** As `removeHandlers`, but a group of ours that others follow is left empty, so that they keep their index. */
@@ -45,7 +72,7 @@ export function removeHandlersInPlace(text: string): string {
 }
 
 /** Ours are updated where they stand and new ones go last, since an agent may tie its trust in a hook to its place. */
-export function addHandlers(text: string | undefined, path: string, wanted: Record<string, Json>): string {
+export function addHandlers(text: string | undefined, path: string, wanted: Record<string, Json>, env: Env): string {
   let result = text?.trim() ? text : "{}\n";
   const table = valueAt(result, ["hooks"]);
   if (table !== undefined && !isObject(table)) throw wrongShape(path, '"hooks"', "an object");
@@ -53,10 +80,12 @@ export function addHandlers(text: string | undefined, path: string, wanted: Reco
     (own, index, all) => !(own.event in wanted) || all.findIndex(({ event }) => event === own.event) !== index,
   );
   result = surplus.reduceRight(removeHandler, result);
-  for (const [event, handler] of Object.entries(wanted)) {
+  const before = ownHandlers(valueAt(result, []));
+  for (const [event, fresh] of Object.entries(wanted)) {
     const groups = valueAt(result, ["hooks", event]);
     if (groups !== undefined && !Array.isArray(groups)) throw wrongShape(path, `"hooks.${event}"`, "a list");
     const own = ownHandlers(valueAt(result, [])).find((found) => found.event === event);
+    const handler = keptPortable(fresh, own, before, env);
     result = own ? setAt(result, own.location, handler) : setAt(result, ["hooks", event, -1], { hooks: [handler] });
   }
   return result;

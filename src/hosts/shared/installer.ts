@@ -30,8 +30,8 @@ export interface SettingsFile {
   path: string;
   /** Undefined stands for a file that does not exist. Adding twice changes nothing. */
   add(text: string | undefined, wiring: Wiring): string;
-  /** Returns `text` itself when nothing in it is ours, and undefined when nothing else is left. */
-  remove(text: string): string | undefined;
+  /** Returns `text` itself when nothing in it is ours, and undefined when nothing else is left. `original` is the backup's. */
+  remove(text: string, original?: string): string | undefined;
   /** Removing gives back the very text that was there, so a copy would only spread the secrets in it. */
   noBackup?: boolean;
   /** Folders that go with the file if nothing else is in them, innermost first. */
@@ -64,8 +64,12 @@ export interface Installer {
   configDir(env: Env): string;
   files(place: InstallPlace): SettingsFile[];
   wired(place: InstallPlace): WiredHook[];
-  /** What the user still has to do or know after installing. */
-  notes(place: InstallPlace, wiring: Wiring): string[];
+  /** Files in which an earlier release left entries that the agent does not read. */
+  formerFiles?(place: InstallPlace): SettingsFile[];
+  /** What the user still has to do or know after installing. `before` is what was wired until then. */
+  notes(place: InstallPlace, wiring: Wiring, before?: WiredHook[]): string[];
+  /** Settings of the agent's under which hooks may not work, each with its remedy. */
+  cautions?(place: InstallPlace): string[];
   /** What keeps the host from running hooks that are wired (trust, a switch that is off), each with its remedy. */
   problems?(place: InstallPlace): string[];
   /** The agent loads tidemark as a plugin, whose hooks are in no settings file. */

@@ -1,4 +1,5 @@
 /** Edits an agent's JSON settings in place, so that comments, key order and indentation stay. */
+import { isDeepStrictEqual } from "node:util";
 import {
   applyEdits,
   createScanner,
@@ -67,10 +68,14 @@ export function valueAt(text: string, location: JSONPath): unknown {
   return location.reduce<unknown>((value, step) => (value as Json | undefined)?.[step], parse(text));
 }
 
-/** An index of -1 appends to a list. Setting the value that is already there changes nothing. */
+function plain(value: unknown): unknown {
+  return JSON.parse(JSON.stringify(value ?? null));
+}
+
+/** An index of -1 appends to a list. Setting the value that is already there, in any order of keys, changes nothing. */
 export function setAt(text: string | undefined, location: JSONPath, value: unknown): string {
   const source = text?.trim() ? text : "{}\n";
-  if (JSON.stringify(valueAt(source, location)) === JSON.stringify(value)) return source;
+  if (isDeepStrictEqual(plain(valueAt(source, location)), plain(value))) return source;
   const indent = /^[ \t]+(?=")/m.exec(source)?.[0] ?? "  ";
   const inserted = insert(source, location, value, indent);
   if (inserted !== undefined) return inserted;

@@ -87,5 +87,6 @@ export function checkAgent(installer: Installer, workspace: Workspace): Verdict[
     `Run "tidemark uninstall-hooks --cli ${installer.host.name} --scope project".`,
   );
   const activity = checkActivity(installer, first.hooks, workspace, first.place.scope === "user");
-  return [...verdicts, ...(scopes.length > 1 ? [twice] : []), activity];
+  const cautions = (installer.cautions?.(first.place) ?? []).map((each) => fromProblem("warning", each, ""));
+  return [...verdicts, ...cautions, ...(scopes.length > 1 ? [twice] : []), activity];
 }

@@ -8,19 +8,24 @@ import { listDir, statOf } from "../../lib/files.ts";
 import { isDamage, withDatabase } from "../../lib/sqlite.ts";
 import { ago, DAY, plural } from "../../lib/text.ts";
 import { parseBoolean } from "../../workspace/config/values.ts";
+import { QUIET_NOTE } from "../../workspace/first-install.ts";
 import { readLog } from "../../workspace/log.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { attempting, error, fromProblem, ok, type Verdict, warning } from "./finding.ts";
 
 const SHOWN_ERRORS = 5;
+const FULL_NOTE =
+  'The profile is full: every prompt gets the monitor and reminders. For calm prompts to add nothing, run "tidemark config set profile quiet".';
 
 export function checkConfig(workspace: Workspace): Verdict[] {
-  const { problems, env, config, origins } = workspace;
+  const { problems, env, config, origins, unsure } = workspace;
   const verdicts = [...problems, ...guardProblems(workspace)].map((each) => fromProblem("error", each, "Correct it."));
   if (parseBoolean(env.TIDEMARK_DISABLE)) verdicts.push(warning("TIDEMARK_DISABLE silences every hook.", "Unset it."));
   if (!config.enabled)
     verdicts.push(warning(`${origins.enabled?.source} turns tidemark off here.`, "Remove that `enabled = false`."));
-  return verdicts.length > 0 ? verdicts : [ok("The config and the guards read without a fault.")];
+  if (unsure) verdicts.push(warning("Nothing expires while your settings are in doubt.", "Correct the errors above."));
+  const profile = ok(config.profile === "quiet" ? QUIET_NOTE : FULL_NOTE);
+  return [...(verdicts.length > 0 ? verdicts : [ok("The config and the guards read without a fault.")]), profile];
 }
 
 function checkHome(home: string): Verdict {

@@ -1,11 +1,11 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { HOOK_TIMEOUT, type Installer, type WiredHook } from "../../hosts/shared/installer.ts";
-import { statOf } from "../../lib/files.ts";
+import { pathWithin, statOf } from "../../lib/files.ts";
 import type { Env } from "../../model/event.ts";
-import { Home } from "../../workspace/home.ts";
+import { Home, userHome } from "../../workspace/home.ts";
 import { readLog } from "../../workspace/log.ts";
 
 export interface Trial extends WiredHook {
@@ -18,9 +18,10 @@ export interface Trial extends WiredHook {
 /** Runs installed commands as the host would, in a throwaway home and folder so that no real session is touched. */
 export function tryHooks(installer: Installer, hooks: WiredHook[], env: Env): Trial[] {
   const scratch = mkdtempSync(join(tmpdir(), "tidemark-trial-"));
-  const [home, cwd] = [new Home(join(scratch, "home")), join(scratch, "project")];
+  const [home, cwd] = [new Home(join(scratch, "trial-state")), join(scratch, "trial-project")];
   mkdirSync(cwd);
   try {
+    for (const { program } of hooks) mirror(dirname(program), scratch, env);
     return hooks.map((wired) => {
       const [program = "", ...args] = wired.argv;
       const input = JSON.stringify(installer.samplePayload(wired.hook, wired.event, { sessionId: "trial", cwd }));
@@ -43,6 +44,14 @@ export function tryHooks(installer: Installer, hooks: WiredHook[], env: Env): Tr
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
+}
+
+/** Lets a command that says `$HOME/…` find its program under the throwaway home. */
+function mirror(folder: string, scratch: string, env: Env): void {
+  const inner = pathWithin(userHome(env), folder);
+  if (!inner || process.platform === "win32" || !statOf(folder) || statOf(join(scratch, inner))) return;
+  mkdirSync(dirname(join(scratch, inner)), { recursive: true });
+  symlinkSync(folder, join(scratch, inner));
 }
 
 function summarise(output: string): string {

@@ -41,10 +41,9 @@ export function protectionIn(name: string, raw: string): [ConfigKey, unknown] | 
 
 function loosePatterns(raw: string): string[] {
   return raw
+    .replace(/(?<=["'[\]],?) +#.*/g, "")
     .trim()
-    .replace(/^\[|\]$|(?<=["'\]],?) +#.*/gm, (mark, at: number, whole: string) =>
-      mark === "]" && /^\]\s*\S/.test(whole.slice(at, at + 80)) ? mark : "",
-    )
+    .replace(/^\[|\]$/g, "")
     .split(/\n|["'”’] ?,? ?["'“‘]|["'”’], |, ?["'“‘]/)
     .map((item) => item.trim().replace(/^["'“‘]|["'”’]?\]?,$|["'”’]\]?$/g, ""))
     .filter(Boolean)

@@ -2,6 +2,7 @@ import { INSTALLERS } from "../../../hosts/installers.ts";
 import { plural } from "../../../lib/text.ts";
 import { checkAgent } from "../../../ops/doctor/agents.ts";
 import { attempting, error, type Finding, ok, type Verdict, warning } from "../../../ops/doctor/finding.ts";
+import { checkMachine, observeMachine } from "../../../ops/doctor/machine.ts";
 import { checkConfig, checkLog, checkStorage } from "../../../ops/doctor/state.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
 import { action, JSON_FLAG } from "../command.ts";
@@ -40,6 +41,10 @@ function examine(workspace: Workspace): Finding[] {
     ...about(
       "Storage",
       attempting(() => checkStorage(workspace)),
+    ),
+    ...about(
+      "Machine",
+      attempting(() => checkMachine(observeMachine(workspace.home.dir), workspace.home.dir, workspace.env)),
     ),
     ...about(
       "Hook errors",

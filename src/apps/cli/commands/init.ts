@@ -54,8 +54,10 @@ export const init = action({
       path,
       result: createFile(path, text) ? "created" : "kept",
     }));
-    if (instructions !== undefined)
-      files.push({ path: resolve(instructions), result: appendProtocol(resolve(instructions)) });
+    if (instructions !== undefined) {
+      const path = resolve(instructions);
+      files.push({ path, result: home.withEditLock(path, () => appendProtocol(path)) });
+    }
     report(json, { files }, () => [
       ...table(files.map(({ path, result }) => [result, pathWithin(root, path) ?? path])),
       ...(separate
