@@ -9,6 +9,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { listCheckpoints } from "./checkpoints.ts";
 
 const MAX_FILE_BYTES = 64 * 1024 * 1024;
+const CLOCK_TICK_MS = 20;
 
 /** Fields that name something which is opened again. */
 const REFERENCES = new Set(["root", "transcript", "path", "session", "id"]);
@@ -75,7 +76,10 @@ export function redactStoredAgain(workspace: Workspace, deadline: number): void 
   const isStarted = Number(progress?.rules) >= REDACTION_VERSION;
   const doneUpTo = isStarted ? asString(progress?.upTo) : "";
   if (doneUpTo === undefined || home.readOnly) return;
-  if (!isStarted) for (const path of filesIn(home.path("cache"))) home.remove(path);
+  for (const path of isStarted ? [] : filesIn(home.path("cache"))) {
+    // What this very process has cached is up to date.
+    if ((statOf(path)?.mtimeMs ?? 0) < performance.timeOrigin - CLOCK_TICK_MS) home.remove(path);
+  }
 
   // Checkpoints lie in repositories, which the journals name.
   const roots = new Set<string>();

@@ -136,3 +136,14 @@ test("runs no program that a repository's settings name", () => {
   expect(box.cli(["doctor"]).stdout).toContain("was not run");
   expect(existsSync(join(box.cwd, "ran"))).toBe(false);
 });
+
+test("a rule that contradicts CLAUDE.md is pointed out, and an emptied store is an error", () => {
+  using box = sandbox({ files: { "CLAUDE.md": "# Notes\n\n- Use npm, not pnpm.\n" } });
+  box.cli(["memory", "add", "Use pnpm, not npm."]);
+  const about = (name) => box.cli(["doctor", "--json"]).json.findings.filter(({ subject }) => subject === name);
+  expect(about("Rules")).toMatchObject([{ status: "warning", message: expect.stringContaining("CLAUDE.md:3") }]);
+  box.write(join(box.state, "memory.db"), "");
+  expect(about("Storage").filter(({ status }) => status === "error")).toMatchObject([
+    { message: expect.stringContaining("memory.db"), remedy: expect.stringContaining("tidemark memory") },
+  ]);
+});

@@ -3,6 +3,7 @@ import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, symlinkSync 
 import { join } from "node:path";
 import { statusCommand } from "../../src/hosts/claude-code/status-line.ts";
 import { checkMachine } from "../../src/ops/doctor/machine.ts";
+import { claudeSession } from "../support/claude.ts";
 import { DIST, sandbox } from "../support/sandbox.ts";
 
 const install = (host, ...more) => ["install-hooks", "--cli", host, ...more];
@@ -21,6 +22,21 @@ describe("the profile", () => {
     box.cli(["config", "set", "profile", "full"]);
     box.cli(install("claude-code"));
     expect(box.cli(["config", "get", "profile"]).stdout).toBe("full\n");
+  });
+
+  test("the plugin's first start selects quiet too; other binaries with no config keep full", () => {
+    using box = sandbox();
+    const plugin = join(box.dir, "plugin");
+    mkdirSync(plugin);
+    symlinkSync(DIST, join(plugin, "bin"));
+    const start = (id, env) => claudeSession(box, id).fire("session-start", { source: "startup" }, { env });
+    const elsewhere = join(box.dir, "other-home");
+    expect(start("s0", { TIDEMARK_HOME: elsewhere }).notice).not.toContain("profile");
+    expect(start("s1", { TIDEMARK_HOME: elsewhere, CLAUDE_PLUGIN_ROOT: plugin }).notice).not.toContain("profile");
+    expect(existsSync(join(elsewhere, "config.toml"))).toBe(false);
+    expect(start("s2", { CLAUDE_PLUGIN_ROOT: plugin }).notice).toMatch(/config set profile full.*PATH.*\.profile/);
+    expect(box.cli(["config", "get", "profile"]).stdout).toBe("quiet\n");
+    expect(start("s3", { CLAUDE_PLUGIN_ROOT: plugin }).notice).not.toContain("profile");
   });
 
   test("an upgrade keeps full, adds the stop hook, and says that Codex asks again", () => {

@@ -44,7 +44,7 @@ describe("command lines", () => {
     );
     const program = "'C:\\it''s $x\\tidemark-prompt.exe'";
     expect(command).toBe(`if (Test-Path -LiteralPath ${program}) { & ${program} --host codex-cli }`);
-    expect(ownCommand({ command })).toEqual({ hook: "prompt", program: "C:\\it's $x\\tidemark-prompt.exe" });
+    expect(ownCommand({ command })).toMatchObject({ hook: "prompt", program: "C:\\it's $x\\tidemark-prompt.exe" });
   });
 
   test("Codex's handlers keep their text, on which the user's trust depends", () => {
@@ -135,7 +135,7 @@ describe.each(["claude-code", "codex-cli", "gemini-cli"])("%s", (host) => {
       const removed = file.remove(file.add(text, wiringOf(host)));
       expect(removed ?? "").not.toContain("--hook");
       expect(pruned(removed)).toEqual(pruned(text));
-      expect((removed ?? "").match(/note \d+|top/g)).toEqual(text.match(/note \d+|top/g));
+      expect((removed ?? "").match(/note \d+|\btop/g)).toEqual(text.match(/note \d+|\btop/g));
       if (removed) expect(file.remove(removed)).toBe(removed);
     };
     fc.assert(fc.property(jsonText(host), keeps), SEEDED);

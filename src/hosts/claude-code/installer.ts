@@ -1,10 +1,8 @@
-import { join } from "node:path";
 import { peekText, readText } from "../../lib/files.ts";
 import { mainWorktree } from "../../lib/git.ts";
 import { asArray, asObject, asString, type Json, parseObject } from "../../lib/json.ts";
 import { wiredHooks } from "../../model/hooks.ts";
 import { programName } from "../../shell/parse.ts";
-import { userHome } from "../../workspace/home.ts";
 import { addHandlers, ownHandlers, programOf, removeHandlers } from "../shared/hook-settings.ts";
 import {
   HOOK_TIMEOUT,
@@ -17,7 +15,7 @@ import { parseSettings, removeAt, setAt, unlessEmptied, valueAt } from "../share
 import { asWritten } from "../shared/portable.ts";
 import { samplePayloads } from "../shared/samples.ts";
 import { claudeCode, EVENTS } from "./host.ts";
-import { configDir, settingsFiles } from "./paths.ts";
+import { configDir, settingsFiles, stateFile } from "./paths.ts";
 import { addStatusLine, removeStatusLine } from "./status-line.ts";
 
 const TOOLS_RULE = "mcp__tidemark";
@@ -63,7 +61,7 @@ function settingsFile(place: InstallPlace): SettingsFile {
 
 /** The host keeps MCP servers in its state file, a project's uncommitted ones too, under its main worktree. */
 function serverFile({ scope, env, root }: InstallPlace): SettingsFile {
-  const path = join(env.CLAUDE_CONFIG_DIR || userHome(env), ".claude.json");
+  const path = stateFile(env);
   const location = [
     ...(scope === "user" ? [] : ["projects", mainWorktree(root).replaceAll("\\", "/")]),
     "mcpServers",

@@ -5,10 +5,9 @@ import { canonicalPath, peekText, statOf } from "../../lib/files.ts";
 import { mainWorktree } from "../../lib/git.ts";
 import { asArray, asObject, asString, type Json, parseObject } from "../../lib/json.ts";
 import type { Env, HookEvent } from "../../model/event.ts";
-import { userHome } from "../../workspace/home.ts";
 import { findRoot } from "../../workspace/workspace.ts";
 import { ownCommand } from "../shared/own-command.ts";
-import { settingsFiles } from "./paths.ts";
+import { settingsFiles, stateFile } from "./paths.ts";
 
 const MAX_STATE_BYTES = 64 * 1024 * 1024;
 
@@ -42,7 +41,7 @@ export function isDuplicate(event: HookEvent, env: Env): boolean {
 /** This is the plugin's MCP server, and the host starts the one that `install-hooks` registered too. */
 export function isDuplicateServer(dir: string, env: Env): boolean {
   if (!runsAsPlugin(env)) return false;
-  const path = join(env.CLAUDE_CONFIG_DIR || userHome(env), ".claude.json");
+  const path = stateFile(env);
   const state = parseObject(peekText(path, MAX_STATE_BYTES) ?? "{}") ?? {};
   const folder = mainWorktree(findRoot(env.CLAUDE_PROJECT_DIR || dir, env).root);
   const project = asObject(asObject(state.projects)[folder.replaceAll("\\", "/")]);

@@ -2,13 +2,16 @@
 import { accessSync, constants } from "node:fs";
 import { basename, join } from "node:path";
 import { guardProblems } from "../../knowledge/guards/store.ts";
+import { findStoreLoss } from "../../knowledge/memory/store/health.ts";
 import { MIGRATIONS } from "../../knowledge/memory/store/schema.ts";
+import { restoreAdvice } from "../../knowledge/memory/store/side-files.ts";
 import { RECALL_MIGRATIONS } from "../../knowledge/recall/store.ts";
 import { listDir, statOf } from "../../lib/files.ts";
 import { isDamage, withDatabase } from "../../lib/sqlite.ts";
 import { ago, DAY, plural } from "../../lib/text.ts";
 import { parseBoolean } from "../../workspace/config/values.ts";
 import { QUIET_NOTE } from "../../workspace/first-install.ts";
+import type { Home } from "../../workspace/home.ts";
 import { readLog } from "../../workspace/log.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { attempting, error, fromProblem, ok, type Verdict, warning } from "./finding.ts";
@@ -55,17 +58,22 @@ function checkDatabase(path: string, migrations: readonly string[], remedy: stri
   return [error(`${path} is damaged.`, remedy)];
 }
 
+function checkMemories(home: Home): Verdict[] {
+  const verdicts = checkDatabase(home.path("memories"), MIGRATIONS, restoreAdvice(home));
+  const loss = verdicts.some(({ status }) => status === "error") ? undefined : findStoreLoss(home);
+  return loss ? [error(loss.message, loss.remedy)] : verdicts;
+}
+
 export function checkStorage({ home }: Workspace): Verdict[] {
-  const restore = '"tidemark memory import" restores an export, and "tidemark memory mine" finds rules again.';
   const setAside = listDir(home.dir).filter(({ name }) => /\.db\.damaged-.*\d$/.test(name));
   return [
     checkHome(home.dir),
-    ...attempting(() => checkDatabase(home.path("memories"), MIGRATIONS, `Move it away. ${restore}`)),
+    ...attempting(() => checkMemories(home)),
     ...attempting(() =>
       checkDatabase(home.path("recall"), RECALL_MIGRATIONS, "Delete it; the next query builds it again."),
     ),
     ...setAside.map(({ name }) =>
-      warning(`${join(home.dir, name)} was set aside as damaged.`, `${restore} Then delete it.`),
+      warning(`${join(home.dir, name)} was set aside as damaged.`, `${restoreAdvice(home)} Then delete it.`),
     ),
   ];
 }

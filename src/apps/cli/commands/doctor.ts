@@ -3,6 +3,7 @@ import { plural } from "../../../lib/text.ts";
 import { checkAgent } from "../../../ops/doctor/agents.ts";
 import { attempting, error, type Finding, ok, type Verdict, warning } from "../../../ops/doctor/finding.ts";
 import { checkMachine, observeMachine } from "../../../ops/doctor/machine.ts";
+import { checkRules } from "../../../ops/doctor/rules.ts";
 import { checkConfig, checkLog, checkStorage } from "../../../ops/doctor/state.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
 import { action, JSON_FLAG } from "../command.ts";
@@ -14,7 +15,7 @@ import { isPresent } from "./install.ts";
 const COLOURS = { ok: "green", warning: "yellow", error: "red" } as const;
 const STATUS_WIDTH = "warning".length;
 
-function examine(workspace: Workspace): Finding[] {
+async function examine(workspace: Workspace): Promise<Finding[]> {
   const about = (subject: string, verdicts: Verdict[]): Finding[] => verdicts.map((each) => ({ subject, ...each }));
   const agents = INSTALLERS.map((installer) => {
     const verdicts = attempting(() => checkAgent(installer, workspace));
@@ -38,6 +39,7 @@ function examine(workspace: Workspace): Finding[] {
       "Config",
       attempting(() => checkConfig(workspace)),
     ),
+    ...about("Rules", await checkRules(workspace)),
     ...about(
       "Storage",
       attempting(() => checkStorage(workspace)),
@@ -64,8 +66,8 @@ export const doctor = action({
   description: "Check the wiring, binaries, config and databases, and whether hooks fire",
   args: JSON_FLAG,
   examples: ["tidemark doctor", "tidemark doctor --json"],
-  run({ json }) {
-    const findings = examine(openRuntime({ readOnly: true, quiet: true }).workspace);
+  async run({ json }) {
+    const findings = await examine(openRuntime({ readOnly: true, quiet: true }).workspace);
     const count = (status: Finding["status"]): number => findings.filter((each) => each.status === status).length;
     report(json, { ok: count("error") === 0, findings }, () => [
       ...[...Map.groupBy(findings, ({ subject }) => subject)].flatMap(([subject, group]) => [
