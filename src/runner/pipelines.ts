@@ -2,6 +2,9 @@
 
 import { checkpointBeforeCompaction, summaryInstructions } from "../features/continuity/before-compaction.ts";
 import type { HookContext } from "../features/feature.ts";
+import { mayHaveFailed, mayHaveFixed } from "../features/fixes/state.ts";
+import { possibleRule } from "../features/learning/possible-rule.ts";
+import { isRememberPrompt, mayHaveProposal } from "../features/learning/state.ts";
 import { contextMonitor } from "../features/monitor/context-monitor.ts";
 import { statusLine } from "../features/monitor/status-line.ts";
 import { configProblems } from "../features/problems.ts";
@@ -82,7 +85,10 @@ const PIPELINES: { [Hook in HookName]: Pipeline<Hook> } = {
   },
   prompt: {
     observe: [trackPrompt, trackGit, trackFill],
-    decide: [findWorkflow],
+    decide: [
+      findWorkflow,
+      when(isRememberPrompt, async () => (await import("../features/learning/remember.ts")).remember),
+    ],
     speak: [
       ...START_BLOCKS,
       when(isAlertDue, async () => (await import("../features/continuity/compaction-alert.ts")).compactionAlert),
@@ -91,6 +97,7 @@ const PIPELINES: { [Hook in HookName]: Pipeline<Hook> } = {
       reinforcement,
       contextMonitor,
       configProblems,
+      possibleRule,
     ],
   },
   "pre-tool": {
@@ -116,13 +123,20 @@ const PIPELINES: { [Hook in HookName]: Pipeline<Hook> } = {
       when(mayWriteWorkflow, async () => (await import("../features/track/workflow-write.ts")).afterWorkflowWrite),
       findWorkflow,
     ],
-    speak: [...START_BLOCKS, relevantRules, contextMonitor],
+    speak: [
+      ...START_BLOCKS,
+      relevantRules,
+      contextMonitor,
+      when(mayHaveFailed, async () => (await import("../features/fixes/known-fix.ts")).knownFix),
+    ],
   },
   stop: {
     observe: [trackSession],
     decide: [
       when(wasEditedInTurn, async () => (await import("../features/tools/required-checks.ts")).checksBeforeFinish),
     ],
+    speak: [when(mayHaveProposal, async () => (await import("../features/learning/show-proposals.ts")).showProposals)],
+    tidy: [when(mayHaveFixed, async () => (await import("../features/fixes/learn.ts")).rememberFixes)],
   },
   "pre-compact": {
     observe: [trackPreCompact],
@@ -133,6 +147,7 @@ const PIPELINES: { [Hook in HookName]: Pipeline<Hook> } = {
     tidy: [
       lazily(async () => (await import("../features/rules/proposals.ts")).proposeAtEnd),
       lazily(async () => (await import("../features/track/upkeep.ts")).finalSnapshot),
+      lazily(async () => (await import("../features/fixes/learn.ts")).rememberFixes),
     ],
   },
   statusline: {

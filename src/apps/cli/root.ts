@@ -15,6 +15,7 @@ export const ROOT: Group = {
     resume: async () => (await import("./commands/resume.ts")).resume,
     memory: async () => (await import("./commands/memory/index.ts")).memory,
     guard: async () => (await import("./commands/guard.ts")).guard,
+    fixes: async () => (await import("./commands/fixes.ts")).fixes,
     ack: async () => (await import("./commands/ack.ts")).ack,
     workflow: async () => (await import("./commands/workflow.ts")).workflow,
     init: async () => (await import("./commands/init.ts")).init,

@@ -67,7 +67,7 @@ export const KEYS = {
   "first_turn.enabled": flag(true, "The `<first-turn>` block."),
   "first_turn.role": passage("Replaces the role reminder in `<first-turn>`; `false` leaves it out."),
   "first_turn.lock": flag(false, "Refuse writes and commands until the agent has acknowledged its briefing."),
-  "memory.enabled": flag(true, "The `<memories>` block, and proposals at the end of a session."),
+  "memory.enabled": flag(true, "The `<memories>` block, and proposals."),
   "memory.auto_approve_threshold": personal(
     key<number | null>("fraction", null, "Store proposals of this confidence without review. Off if unset."),
   ),
