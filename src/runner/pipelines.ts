@@ -66,6 +66,7 @@ const START_BLOCKS: Step<HookName>[] = [
 const PIPELINES: { [Hook in HookName]: Pipeline<Hook> } = {
   "session-start": {
     observe: [
+      lazily(async () => (await import("../features/track/welcome.ts")).welcome),
       lazily(async () => (await import("../features/track/upkeep.ts")).repairState),
       trackStart,
       trackGit,

@@ -10,6 +10,7 @@ const LEFT_OUT = ["bin", ".git", ".gitignore"];
 
 function writeSettings({ cli }) {
   for (const host of ["claude-code", "codex-cli", "gemini-cli"]) cli("install-hooks", "--cli", host);
+  cli("config", "set", "profile", "full", "--scope", "user");
   for (const key of ["retention.days", "recall.retention_days", "resumption.max_age_days"])
     cli("config", "set", key, "36500", "--scope", "user");
   cli("config", "set", "context_monitor.warning_threshold", "0.6", "--scope", "root");
