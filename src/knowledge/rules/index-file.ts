@@ -42,18 +42,23 @@ export interface Layout {
   rules: number;
   terms: number;
   buckets: number;
+  size: number;
 }
 
 export interface IndexBody {
+  /** How many rules it holds. */
+  size: number;
   part<Name extends keyof Parts>(name: Name): Parts[Name];
   rule(place: number): IndexedRule;
   digest(place: number): string;
-  /** Calls `each` for every rule that the term points to. */
-  find(term: string, each: (place: number, weight: number) => void): void;
+  /** Adds this share of the term's weight to the score of each rule that it points to. */
+  addWeights(term: string, percent: number, scores: Int32Array): void;
 }
 
 const WEIGHT_UNIT = 1000;
-const TERMS_PER_BUCKET = 2;
+/** What the whole of a weight of 1 adds to a score. */
+export const SCORE_UNIT = 100 * WEIGHT_UNIT;
+const TERMS_PER_BUCKET = 0.5;
 const FIRST_READ_BYTES = 2048;
 
 export function digestsIn(joined: string): string[] {
@@ -69,12 +74,6 @@ function hashOf(term: string): number {
 
 function bytesOf(numbers: number[]): Buffer {
   return Buffer.from(Int32Array.from(numbers).buffer);
-}
-
-function numbersAt(read: Read, start: number, end: number): Int32Array {
-  const numbers = new Int32Array((end - start) / 4);
-  read(start, end, Buffer.from(numbers.buffer));
-  return numbers;
 }
 
 export function encodeBody(
@@ -115,33 +114,44 @@ export function encodeBody(
       bytesOf(buckets.flat()),
     ),
     buckets: buckets.length,
+    size: rules.length,
   };
   return { layout, body: Buffer.concat(chunks) };
 }
 
 export function decodeBody(layout: Layout, read: Read): IndexBody {
-  const entry = (table: number, index: number): Int32Array => numbersAt(read, table + 4 * index, table + 4 * index + 8);
+  // Allocating for each of a prompt's words would cost more than reading.
+  let scratch: { numbers: Int32Array; bytes: Buffer } | undefined;
+  const numbersAt = (start: number, end: number): Int32Array => {
+    if (!scratch || scratch.bytes.length < end - start) {
+      const memory = new ArrayBuffer(Math.max(end - start, FIRST_READ_BYTES));
+      scratch = { numbers: new Int32Array(memory), bytes: Buffer.from(memory) };
+    }
+    read(start, end, scratch.bytes);
+    return scratch.numbers;
+  };
   let offsets: Int32Array | undefined;
   return {
+    size: layout.size,
     part: (name) => JSON.parse(read(layout.parts[name][0], layout.parts[name][1]).toString()),
     rule(place) {
-      const span = entry(layout.rules, place);
+      const span = numbersAt(layout.rules + 4 * place, layout.rules + 4 * place + 8);
       return JSON.parse(read(span[0] ?? 0, span[1] ?? 0).toString());
     },
     digest(place) {
       const start = layout.parts.digests[0] + '"'.length + DIGEST_LENGTH * place;
       return read(start, start + DIGEST_LENGTH).toString();
     },
-    find(term, each) {
-      offsets ??= numbersAt(read, layout.terms, layout.terms + 4 * (layout.buckets + 1));
+    addWeights(term, percent, scores) {
+      offsets ??= numbersAt(layout.terms, layout.terms + 4 * (layout.buckets + 1)).slice();
       const hash = hashOf(term);
       const start = offsets[hash % layout.buckets] ?? 0;
       const end = offsets[(hash % layout.buckets) + 1] ?? 0;
       if (end === start) return;
-      const pairs = numbersAt(read, start, end);
-      for (let at = 0; at < pairs.length; at += 2) {
+      const pairs = numbersAt(start, end);
+      for (let at = 0; at < (end - start) >> 2; at += 2) {
         const packed = pairs[at + 1] ?? 0;
-        if (pairs[at] === hash) each(packed & 0xffff, (packed >> 16) / WEIGHT_UNIT);
+        if (pairs[at] === hash) scores[packed & 0xffff] = (scores[packed & 0xffff] ?? 0) + percent * (packed >> 16);
       }
     },
   };

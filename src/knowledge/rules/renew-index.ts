@@ -13,6 +13,7 @@ import { compileRules } from "./compile.ts";
 import { encodeBody, encodeFile, type Read } from "./index-file.ts";
 import { matcherFor, readInstructions } from "./instructions.ts";
 import {
+  INDEX_FORMAT,
   type IndexHeader,
   indexPath,
   madeFor,
@@ -77,8 +78,9 @@ export async function renewIndex(reader: Reader, stale: RuleIndex | undefined): 
   const old = stale?.header;
   const holds = old?.basis === basis && old.surroundings === surroundings(old.imported);
   const kept = holds ? stale?.bytes((read) => read(0, old.bodyBytes)) : undefined;
-  const { body, ...compiled } = old && kept ? { ...old, body: kept } : compile(reader, memories, files);
+  const { body, ...compiled }: Compiled = old && kept ? { ...old, body: kept } : compile(reader, memories, files);
   const header: IndexHeader = {
+    v: INDEX_FORMAT,
     ...compiled,
     madeFor: madeFor(reader),
     sources,

@@ -10,8 +10,11 @@ import type { Host } from "../../model/host.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { decodeBody, headerBytes, type IndexBody, type Layout, type Read } from "./index-file.ts";
 
+export const INDEX_FORMAT = 1;
+
 export interface IndexHeader {
-  /** The release, the format, the place and the settings that it was compiled for. */
+  v: typeof INDEX_FORMAT;
+  /** The release, the place and the settings that it was compiled for. */
   madeFor: string;
   /** Files and folders with their stamps. Every hook checks these. */
   sources: [path: string, stamp: string][];
@@ -44,8 +47,6 @@ export interface Reader {
   host: Host;
 }
 
-const FORMAT = 1;
-
 export function withBody<T>({ header, bytes }: RuleIndex, use: (body: IndexBody) => T): T | undefined {
   return bytes((read) => use(decodeBody(header.layout, read)));
 }
@@ -55,7 +56,7 @@ export function indexPath({ workspace: { home, root }, host }: Reader): string {
 }
 
 export function madeFor({ workspace: { config, root }, host }: Reader): string {
-  return `${VERSION} ${FORMAT} ${host.name} ${config["memory.enabled"]} ${config["rules.enabled"]} ${root}`;
+  return `${VERSION} ${host.name} ${config["memory.enabled"]} ${config["rules.enabled"]} ${root}`;
 }
 
 /** An empty file counts as none, since every reader of the database leaves an empty log behind. */
@@ -70,7 +71,8 @@ export function readStoredIndex(reader: Reader): RuleIndex | undefined {
       const line = headerBytes(read, size);
       const header = parseObject(line) as IndexHeader | undefined;
       const body = line.length + 1;
-      if (header?.madeFor !== madeFor(reader) || body + header.bodyBytes !== size) return undefined;
+      if (header?.v !== INDEX_FORMAT || header.madeFor !== madeFor(reader) || body + header.bodyBytes !== size)
+        return undefined;
       const bytes: RuleIndex["bytes"] = (use) =>
         withFile(path, (file) =>
           file.modified === modified && file.size === size

@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 import { canonicalPath, pathWithin } from "../../lib/files.ts";
 import { matchesGlob } from "../../lib/glob.ts";
-import type { IndexBody, Parts } from "./index-file.ts";
+import { type IndexBody, type Parts, SCORE_UNIT } from "./index-file.ts";
 import { termsOf } from "./terms.ts";
 
 /** Of a long prompt, the request is at one end, and the middle is pasted. */
@@ -13,37 +13,40 @@ const FLOOR = 0.7;
 const SHARE_OF_BEST = 0.3;
 const MAX_MATCHES = 16;
 /** The branch, the goal and the files in work count for less than what the user has just said. */
-const BACKGROUND_WEIGHT = 0.9;
+const BACKGROUND_PERCENT = 90;
 
 /** The sign of an action that any edit gives. */
 export const EDIT = "@edit";
 
-function weighInto(weights: Map<string, number>, text: string, weight: number): void {
-  const ends = text.length > 2 * END_LENGTH ? `${text.slice(0, END_LENGTH)} ${text.slice(-END_LENGTH)}` : text;
-  for (const term of termsOf(ends)) weights.set(term, weight);
+function endsOf(text: string): string {
+  return text.length > 2 * END_LENGTH ? `${text.slice(0, END_LENGTH)} ${text.slice(-END_LENGTH)}` : text;
 }
 
 /** The places of the rules that bear on a prompt, the best first. */
 export function searchRules(index: IndexBody, prompt: string, background = ""): number[] {
-  const terms = new Map<string, number>();
-  weighInto(terms, background, BACKGROUND_WEIGHT);
-  weighInto(terms, prompt, 1);
-  const scores = new Map<number, number>();
-  let best = 0;
-  for (const [term, share] of terms) {
-    index.find(term, (place, weight) => {
-      const score = (scores.get(place) ?? 0) + share * weight;
-      scores.set(place, score);
-      best = Math.max(best, score);
-    });
+  const scores = new Int32Array(index.size);
+  const seen = new Set<string>();
+  const count = (text: string, percent: number): void => {
+    for (const term of termsOf(endsOf(text))) {
+      if (!seen.has(term)) index.addWeights(term, percent, scores);
+      seen.add(term);
+    }
+  };
+  count(prompt, 100);
+  count(background, BACKGROUND_PERCENT);
+
+  const best: number[] = [];
+  const scoreAt = (rank: number): number => scores[best[rank] ?? -1] ?? 0;
+  let least = FLOOR * SCORE_UNIT;
+  for (let place = 0; place < scores.length; place++) {
+    const score = scores[place] ?? 0;
+    if (score <= least) continue;
+    let rank = Math.min(best.length, MAX_MATCHES - 1);
+    for (; rank > 0 && scoreAt(rank - 1) < score; rank--) best[rank] = best[rank - 1] ?? 0;
+    best[rank] = place;
+    if (best.length === MAX_MATCHES) least = scoreAt(MAX_MATCHES - 1);
   }
-  const least = Math.max(FLOOR, best * SHARE_OF_BEST);
-  const matches: [place: number, score: number][] = [];
-  scores.forEach((score, place) => void (score >= least && matches.push([place, score])));
-  return matches
-    .sort((a, b) => b[1] - a[1] || a[0] - b[0])
-    .slice(0, MAX_MATCHES)
-    .map(([place]) => place);
+  return best.filter((_, rank) => scoreAt(rank) >= scoreAt(0) * SHARE_OF_BEST);
 }
 
 /** The places of the rules for these files. A file is named as seen from `cwd`, and may lie behind a link. */

@@ -33,6 +33,11 @@ export function stem(word: string): string {
   return base.slice(0, STEM_LENGTH);
 }
 
+/** In `HTTPStatus` the last capital starts a word, and in `APIs` it does not. */
+function startsWord(text: string, at: number): boolean {
+  return kindOf(text.charCodeAt(at + 1)) === "lower" && text[at + 1] !== "s";
+}
+
 /** In the text's order. Identifiers are split: `getHTTPStatus` and `get_http_status` give the same three. */
 export function termsOf(text: string): string[] {
   const terms: string[] = [];
@@ -40,8 +45,7 @@ export function termsOf(text: string): string[] {
   let previous: CharKind = "gap";
   for (let at = 0; at <= text.length; at++) {
     const kind = at < text.length ? kindOf(text.charCodeAt(at)) : "gap";
-    const endsCapitals = (): boolean => kindOf(text.charCodeAt(at + 1)) === "lower" && text[at + 1] !== "s";
-    const startsPart = kind === "upper" && (previous !== "upper" || endsCapitals());
+    const startsPart = kind === "upper" && (previous !== "upper" || startsWord(text, at));
     if (kind === "gap" || kind === "unspaced" || startsPart) {
       if (at - start > 1) terms.push(stem(text.slice(start, at).toLowerCase()));
       start = startsPart ? at : at + 1;
