@@ -10,7 +10,7 @@ import type { Mark } from "./parse.ts";
 import { type Write, writesOf } from "./writes.ts";
 
 /** The rest of a longer command line is not read. */
-export const MAX_COMMAND_LENGTH = 500_000;
+export const MAX_COMMAND_LENGTH = 250_000;
 
 export interface Command extends Invocation {
   parsed: Arguments;

@@ -103,7 +103,7 @@ describe("a command guard", () => {
     using box = guarded(["--command", "npm install"]);
     const filler = "echo a line of the script\n".repeat(640_000);
     expect(claudeSession(box).fire("pre-tool", bash(`${filler}npm install`)).notice).toContain("not checked in full");
-    expectVerdicts(box, { refused: [`${filler.slice(0, 490_000)}\nnpm install`] });
+    expectVerdicts(box, { refused: [`${filler.slice(0, 240_000)}\nnpm install`] });
   });
 });
 

@@ -105,7 +105,7 @@ describe("guards", () => {
     const glob = `'${"{a,b}".repeat(6)}*${"a".repeat(120)}b*'`;
     const slow = `[[guard]]\nreason = "No."\npath = [${Array(100).fill(glob)}]\n`;
     using box = sandbox({ files: { ".tidemark/guards.toml": slow } });
-    const command = `touch ${Array(1500).fill("a".repeat(250)).join(" ")}`;
+    const command = `touch ${Array(900).fill("a".repeat(250)).join(" ")}`;
     expect(claudeSession(box).fire("pre-tool", bash(command)).notice).toContain("too slow");
   });
 

@@ -47,7 +47,7 @@ export interface Owed extends Pick<Standing, "file" | "result"> {
 /** With these, a command does not do its work. */
 const IDLE_OPTIONS = ["--help", "--version", "--dry-run", "--collect-only", "--listTests", "--no-run"];
 const MAX_WAITING_COMMANDS = 20;
-const MAX_HAPPENINGS = 50;
+const MAX_HAPPENINGS = 10;
 
 function keyOf({ when, except }: GuardDraft, check: string, root: string): string {
   return fingerprint(JSON.stringify([check, root, when, except]));
