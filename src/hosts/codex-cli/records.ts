@@ -50,8 +50,13 @@ function windowIn(payload: Json): number | undefined {
   return asCount(asObject(payload.info).model_context_window ?? payload.model_context_window) || undefined;
 }
 
-function fill(line: Buffer): LineFill | undefined {
+function isUnmeasured({ payload }: Json): boolean {
+  return asObject(asObject(asObject(payload).info).last_token_usage).total_tokens === 0;
+}
+
+function fill(line: Buffer): LineFill | "unmeasured" | undefined {
   const record = parseIf(line, FILL_KINDS);
+  if (record && isUnmeasured(record)) return "unmeasured";
   return record?.type === "compacted" ? "compacted" : record && usageOf(record);
 }
 
@@ -91,6 +96,10 @@ function recordEntries(record: Json, payload: Json, state: Json): Entry[] {
     if (state.usage === mark) return [];
     state.usage = mark;
     return [usage];
+  }
+  if (isUnmeasured(record)) {
+    state.usage = undefined;
+    return [{ kind: "unmeasured" }];
   }
   switch (record.type) {
     case "session_meta":

@@ -64,8 +64,7 @@ function messageEntries(message: Json, state: Json, peek: () => string): Entry[]
   const cwd = folderIn(text);
   if (cwd) return [{ kind: "session", cwd }];
   const typed = typedText(message.content);
-  if (typed === "") return [];
   const isRetry = Math.abs(time - Number(state.blockedAt)) < RETRY_MS;
   state.blockedAt = undefined;
-  return isRetry ? [] : [{ kind: "prompt", text: typed, via: "typed" }];
+  return isRetry || typed === "" ? [] : [{ kind: "prompt", text: typed, via: "typed" }];
 }

@@ -21,13 +21,13 @@ export function isFinished(info: Json): boolean {
 }
 
 /** A summary's own usage is that of the request for it, and says nothing of the new context. */
-export function fillOf(info: Json): Usage | "compacted" | undefined {
+export function fillOf(info: Json): Usage | "compacted" | "unmeasured" | undefined {
   if (info.role !== "assistant") return undefined;
   if (info.summary === true) return info.finish !== undefined && !info.error ? "compacted" : undefined;
   const { total, input, output, cache } = asObject(info.tokens);
   const { read, write } = asObject(cache);
   const tokens = asCount(total) || [input, output, read, write].reduce((sum: number, n) => sum + (asCount(n) ?? 0), 0);
-  if (tokens === 0) return undefined;
+  if (tokens === 0) return info.finish !== undefined && !info.error ? "unmeasured" : undefined;
   return { kind: "usage", tokens, uncached: asCount(input), output: asCount(output), model: asString(info.modelID) };
 }
 
@@ -48,7 +48,7 @@ function unquoted(text: string): string {
 export function replyEntries(id: string, info: Json, parts: Part[], settled: boolean): Keyed[] {
   const fill = fillOf(info);
   if (fill === "compacted") return [[id, { kind: "compaction", tokensBefore: asCount(asObject(info.tokens).total) }]];
-  const found: Keyed[] = fill ? [[id, fill]] : [];
+  const found: Keyed[] = fill ? [[id, fill === "unmeasured" ? { kind: fill } : fill]] : [];
   for (const part of info.summary === true ? [] : parts) {
     const { type, text, time, synthetic } = part.data;
     const isWritten = settled || asObject(time).end !== undefined;

@@ -8,6 +8,8 @@ const COMMANDS: Record<string, string[]> = {};
 const TIMEOUT_MS = 5000;
 /** How far back a continued session is read. */
 const HISTORY_MESSAGES = 200;
+/** After this many replies in a row with no usage, the fill is unknown. */
+const MAX_UNMEASURED = 3;
 
 type Fields = Record<string, unknown>;
 
@@ -32,6 +34,7 @@ interface Info {
   sessionID: string;
   role?: string;
   summary?: unknown;
+  finish?: string;
   agent?: string;
   model?: Model;
   tokens?: { total?: number; input: number; output: number; cache: { read: number; write: number } };
@@ -78,7 +81,10 @@ interface Session {
   started?: boolean;
   model?: Model;
   limit?: Fields;
+  /** Zero when it is unknown. */
   tokens?: number;
+  /** The latest replies that carried no usage. */
+  unmeasured?: Set<string>;
   /** The fill that the binaries were last told. */
   toldTokens?: number;
   /** The next list of messages is a copy for the summariser. */
@@ -127,10 +133,12 @@ function quietly<Args extends unknown[], Result>(
 }
 
 /** A summary's usage is that of the request for it; the new fill is unknown until the next reply. */
-function noteFill(session: Session, { role, summary, tokens }: Info): void {
+function noteFill(session: Session, { id, role, summary, tokens, finish }: Info): void {
   if (role !== "assistant" || !tokens) return;
   const total = tokens.total || tokens.input + tokens.output + tokens.cache.read + tokens.cache.write;
-  if (total > 0) session.tokens = summary === true ? undefined : total;
+  if (total > 0) Object.assign(session, { tokens: summary === true ? undefined : total, unmeasured: undefined });
+  else if (finish && session.tokens) session.unmeasured = (session.unmeasured ?? new Set()).add(id);
+  if ((session.unmeasured?.size ?? 0) >= MAX_UNMEASURED) session.tokens = 0;
 }
 
 /** Notes where the tool's own text ends, so that ours is never read back as its output. */

@@ -6,6 +6,7 @@ import { statOf } from "../../lib/files.ts";
 import { asArray, asCount, type Json, parseObject } from "../../lib/json.ts";
 import { type Database, withDatabase } from "../../lib/sqlite.ts";
 import type { Cursor, Entry, ReadOptions, Tail, TranscriptReader, TranscriptRef } from "../../model/transcript.ts";
+import { isPassedOn, MAX_UNMEASURED } from "../shared/unmeasured.ts";
 import { fillOf, isFinished, type Keyed, type Part, promptEntries, REFUSED, replyEntries } from "./messages.ts";
 import { databasePaths, splitTranscriptPath, transcriptPath } from "./paths.ts";
 
@@ -123,6 +124,7 @@ function readSession(
   if (!from?.state.opened)
     visit({ kind: "session", id: session.id, cwd: session.directory, version: session.version }, 0);
 
+  const carried: Json = { opened: true, unmeasured: from?.state.unmeasured };
   let position = start;
   let open = false;
   let visited: string[] = [];
@@ -133,7 +135,7 @@ function readSession(
       position = created;
       visited = [];
       if (hasAdvanced && Date.now() >= deadline)
-        return { position, state: { opened: true, seen: [...seen], seenUntil: from?.state.seenUntil }, done: false };
+        return { position, state: { ...carried, seen: [...seen], seenUntil: from?.state.seenUntil }, done: false };
     }
     // A prompt's parts are written after it; a reply that a kill cut short is over once another has begun.
     const settled = created < lastReply || isFinished(info);
@@ -142,11 +144,11 @@ function readSession(
     for (const [key, entry] of entriesOf(message, settled, want)) {
       visited.push(key);
       entry.time = time;
-      if (!seen.has(key)) visit(entry, created);
+      if (!seen.has(key) && isPassedOn(entry, carried)) visit(entry, created);
     }
   }
-  if (open) return { position, state: { opened: true, seen: visited, seenUntil: session.end }, done: true };
-  return { position: Math.max(position, session.end), state: { opened: true }, done: true };
+  if (open) return { position, state: { ...carried, seen: visited, seenUntil: session.end }, done: true };
+  return { position: Math.max(position, session.end), state: carried, done: true };
 }
 
 /** Undone messages are deleted, so fewer remain of those that the cursor has seen. */
@@ -157,13 +159,16 @@ function sealOf(db: Database, { id, end }: SessionRow, { position, state }: Curs
 }
 
 function readTail(db: Database, { id, end, modified }: SessionRow): Tail {
+  let unmeasured = 0;
   for (const { created: position, data } of db.each<MessageRow>(
     `${MESSAGES} ORDER BY time_created DESC, id DESC`,
     id,
     end,
   )) {
     const fill = fillOf(parseObject(data) ?? {});
-    if (fill) return { ...(fill === "compacted" ? { compacted: true } : { usage: fill }), position, end, modified };
+    if (fill === "unmeasured" && ++unmeasured >= MAX_UNMEASURED) break;
+    if (fill && fill !== "unmeasured")
+      return { ...(fill === "compacted" ? { compacted: true } : { usage: fill }), position, end, modified };
   }
   return { position: 0, end, modified };
 }

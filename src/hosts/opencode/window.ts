@@ -25,7 +25,7 @@ export function reportedIn(figures: Json, env: Env): Reported {
   const unlimited = limit.context === 0 ? null : undefined;
   return {
     model: asString(figures.model),
-    tokens: asCount(figures.tokens) || undefined,
+    tokens: asCount(figures.tokens),
     size,
     compactsAt: size ? compactionPoint(size, limit, asObject(figures.compaction), env) : unlimited,
   };

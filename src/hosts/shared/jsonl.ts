@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { listDir, type OpenFile, statOf, withFile } from "../../lib/files.ts";
-import { asCount, type Json, parseObject } from "../../lib/json.ts";
+import { type Json, parseObject } from "../../lib/json.ts";
 import { findFromEnd, type LineVisitor, lineAt, readLines } from "../../lib/lines.ts";
 import { fingerprint } from "../../lib/text.ts";
 import type {
@@ -14,15 +14,13 @@ import type {
   TranscriptRef,
   Usage,
 } from "../../model/transcript.ts";
+import { isPassedOn, MAX_UNMEASURED } from "./unmeasured.ts";
 
 /** Real transcripts have had their last usage 1 MB from the end. Beyond this the fill is unknown. */
 const MAX_TAIL_BYTES = 32 * 1024 * 1024;
 const NEAR_BYTES = 16 * 1024;
 const PEEK_BYTES = 256;
 const SEAL_BYTES = 1024;
-
-/** After this many replies in a row with no usage, the fill is unknown. Some gateways leave it out of a reply's first parts only. */
-const MAX_UNMEASURED = 3;
 
 export type LineFill = Usage | "compacted";
 
@@ -128,14 +126,6 @@ export function readTail(format: JsonlFormat, file: OpenFile): Tail {
   if (!found) return { position: 0, ...extent };
   const { fill, position } = found;
   return fill === "compacted" ? { compacted: true, position, ...extent } : { usage: fill, position, ...extent };
-}
-
-/** A format yields `unmeasured` for each such reply. Only the one that makes the fill unknown is passed on. */
-function isPassedOn({ kind }: Entry, state: Json): boolean {
-  if (kind === "usage" || kind === "compaction") state.unmeasured = undefined;
-  if (kind !== "unmeasured") return true;
-  state.unmeasured = (asCount(state.unmeasured) ?? 0) + 1;
-  return state.unmeasured === MAX_UNMEASURED;
 }
 
 const isWhole = (line: Buffer): boolean => parseObject(line) !== undefined;
