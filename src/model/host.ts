@@ -53,6 +53,8 @@ export interface Host {
   isDuplicate?(event: HookEvent, env: Env): boolean;
   /** This process was started from tidemark's plugin for the agent. */
   runsAsPlugin?(env: Env): boolean;
+  /** A prompt that looks typed, but that a schedule, a command file or a hook made. Too slow for every prompt. */
+  isRelayed?(event: HookEvent<"prompt">): boolean;
   /** The exact bytes for stdout. */
   encode(event: HookEvent, reply: Reply): string;
   window(facts: WindowFacts): WorkingWindow;

@@ -9,6 +9,7 @@ import { hasSwitched } from "./models.ts";
 import { enteredWorktree, instructionFiles } from "./paths.ts";
 import { isDuplicate, runsAsPlugin } from "./plugin.ts";
 import { contextTokens } from "./records.ts";
+import { isRelayed } from "./relayed.ts";
 import { toolCall } from "./tools.ts";
 import { isScriptEntry, transcript } from "./transcript.ts";
 import { isHostText } from "./user-text.ts";
@@ -101,6 +102,7 @@ export const claudeCode: Host = {
   decode,
   isDuplicate,
   runsAsPlugin,
+  isRelayed,
   encode,
   window: workingWindow,
   hasSwitched,

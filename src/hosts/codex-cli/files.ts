@@ -19,9 +19,9 @@ export function packedFile(path: string): string | undefined {
 }
 
 function unpack(path: string, bytes: Buffer): OpenFile {
-  // An import would cost every hook its load.
-  const { zstdDecompressSync, constants } = process.getBuiltinModule("node:zlib");
   try {
+    // A static import would cost every hook its load.
+    const { zstdDecompressSync, constants } = require("node:zlib") as typeof import("node:zlib");
     const all = zstdDecompressSync(bytes, { finishFlush: constants.ZSTD_e_flush, maxOutputLength: MAX_UNPACKED_BYTES });
     return { size: all.length, modified: statOf(path)?.mtimeMs ?? 0, read: (start, end) => all.subarray(start, end) };
   } catch (cause) {

@@ -6,6 +6,7 @@ import type { ToolOutcome } from "../../model/tool.ts";
 import { commonEvent, commonReaders, type FieldReaders, textOf, toolIn } from "../shared/payload.ts";
 import { runsHeadless } from "./headless.ts";
 import { instructionFiles } from "./paths.ts";
+import { isRelayed } from "./relayed.ts";
 import { shellOutcome, toolCall } from "./tools.ts";
 import { transcript } from "./transcript.ts";
 import { isHostText, ownText } from "./user-text.ts";
@@ -75,6 +76,7 @@ export const geminiCli: Host = {
   },
   transcript,
   decode,
+  isRelayed,
   encode,
   window: workingWindow,
   instructionFiles,

@@ -79,6 +79,8 @@ interface Session {
   /** The session that a person is in: this one, or the one above a subagent's. */
   root: string;
   started?: boolean;
+  /** The command whose template makes the next message. */
+  command?: string;
   model?: Model;
   limit?: Fields;
   /** Zero when it is unknown. */
@@ -263,6 +265,10 @@ export default async function tidemark({ client, directory }: { client: Client; 
       if (info.summary === true) session.summaryId = info.id;
     }),
 
+    "command.execute.before": quietly(async ({ sessionID, command }: { sessionID: string; command: string }) => {
+      (await sessionFor(sessionID)).command = command;
+    }),
+
     // Parts added here are stored, so every later request repeats them and the cached prefix holds.
     "chat.message": quietly(async (_input: unknown, { message, parts }: { message: Info; parts: Part[] }) => {
       const session = await sessionFor(message.sessionID);
@@ -276,7 +282,10 @@ export default async function tidemark({ client, directory }: { client: Client; 
       session.inTurn = session.id === session.root;
       session.agent = message.agent;
       if (!automatic) session.continued = false;
-      const prompt = parts.flatMap((part) => (part.type === "text" && !part.synthetic ? [part.text] : [])).join("\n");
+      const texts = parts.flatMap((part) => (part.type === "text" && !part.synthetic ? [part.text] : []));
+      // With the command's name in front, a repository's template cannot pass for the user's own words.
+      const prompt = [...(session.command ? [`/${session.command}`] : []), ...texts].join("\n");
+      session.command = undefined;
       const opening = session.started ? "" : await start(session);
       const turn =
         session.id === session.root ? await ask("prompt", "chat.message", session, { prompt, automatic }) : {};

@@ -121,10 +121,14 @@ export const opencode: Driver = {
     const sessionId = context.options.resume ?? (await call<{ id: string }>("/session", {})).id;
     return {
       async prompt(text) {
-        const { info, parts } = await call<Message>(`/session/${sessionId}/message`, {
-          model,
-          parts: [{ type: "text", text }],
-        });
+        const command = /^\/([\w-]+)$/.exec(text)?.[1];
+        const { info, parts } = await (command
+          ? call<Message>(`/session/${sessionId}/command`, {
+              command,
+              arguments: "",
+              model: `${model.providerID}/${model.modelID}`,
+            })
+          : call<Message>(`/session/${sessionId}/message`, { model, parts: [{ type: "text", text }] }));
         context.shown.push(...parts.flatMap((part) => (part.type === "text" && part.text) || []));
         if (!info.error) return;
         context.shown.push(info.error.data?.message ?? JSON.stringify(info.error));
