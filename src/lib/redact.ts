@@ -1,4 +1,4 @@
-import { ASSIGNMENT_RULE } from "./secrets/assignments.ts";
+import { ASSIGNMENT_RULE, MANIFEST_RULE } from "./secrets/assignments.ts";
 import { COMMAND_RULES } from "./secrets/commands.ts";
 import { PRIVATE_RULES } from "./secrets/private.ts";
 import { REDACTED, type SecretRule } from "./secrets/rule.ts";
@@ -10,7 +10,14 @@ export { REDACTED };
 /** Raised when the rules improve, so that what was stored under older ones is redacted again. */
 export const REDACTION_VERSION = 2;
 
-const RULES: SecretRule[] = [...PRIVATE_RULES, ...TOKEN_RULES, ...WEB_RULES, ...COMMAND_RULES, ASSIGNMENT_RULE];
+const RULES: SecretRule[] = [
+  ...PRIVATE_RULES,
+  ...TOKEN_RULES,
+  ...WEB_RULES,
+  ...COMMAND_RULES,
+  MANIFEST_RULE,
+  ASSIGNMENT_RULE,
+];
 
 let extraPatterns: RegExp[] = [];
 

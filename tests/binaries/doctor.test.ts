@@ -74,7 +74,7 @@ const FAULTS = {
     (box) => box.write(join(box.state, "memory.db"), "junk".repeat(999)),
     "error",
     /memory\.db is damaged/,
-    /import/,
+    /memory restore/,
   ],
   "a damaged page of the index": [
     (box) => box.write(join(box.state, "recall.db"), readFileSync(join(box.state, "recall.db")).fill(7, 4096, 8192)),

@@ -2,11 +2,12 @@ import { expect } from "bun:test";
 import { AGENT_PATH } from "../e2e/harness/index.ts";
 import { sandbox } from "./sandbox.ts";
 
-/** A sandbox where a plain `install-hooks` has found all four agents. */
+/** A sandbox where a plain `install-hooks` has found all four agents, in the full profile. */
 export function withAllAgents(options) {
   const box = sandbox(options);
   const { stderr, json } = box.cli(["install-hooks", "--json"], { env: { PATH: AGENT_PATH } });
   expect(stderr).toBe("");
+  box.cli(["config", "set", "profile", "full"]);
   return Object.assign(box, { place: { home: box.home, cwd: box.cwd }, wired: json.agents.map(({ host }) => host) });
 }
 

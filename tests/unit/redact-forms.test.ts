@@ -32,6 +32,15 @@ client-key-data: §
 {"auths": {"registry": {"auth": "§"}}}
 machine example.invalid login me password §
 ENV DB_PASSWORD §
+kind: Secret⏎data:⏎  url: §==
+variable "db_password" {⏎  default = "§"⏎}
+<string name="api_key">§</string>
+const key = process.env.API_KEY || "§";
+requests.get(url, auth=("admin", "§"))
+login: admin / §
+curl -u §: localhost
+redis-cli --pass §
+SET PASSWORD FOR 'app'@'%' = '§';
 requirepass §
 //registry.invalid/:_authToken=§
 Server=db;User Id=sa;Pwd=§;Encrypt=true

@@ -1,107 +1,26 @@
 /** A name and its value, in any common syntax: code, config files, flags, markup and prose. */
-import { PASSWORD, type Strength, strengthOf } from "./names.ts";
-import { anyOf, REDACTED, type SecretRule } from "./rule.ts";
-import { isPlaceholder, isWordy, looksRandom, wordsOf } from "./values.ts";
 
-const NAME_END = String.raw`(?:${PASSWORD}|secret|token|pass|pwd?|key|cred|auth|pat|sig)[\w.-]{0,30}(?![\w-])`;
+import { type Found, isSecret, type Joint } from "./judge.ts";
+import { PASSWORD, strengthOf } from "./names.ts";
+import { anyOf, REDACTED, type SecretRule } from "./rule.ts";
+import { isPlaceholder } from "./values.ts";
+
+const NAME_END = String.raw`(?:${PASSWORD}|secret|token|pass|pwd?|key|cred|auth|pat|sig|psk|salt)[\w.-]{0,30}(?![\w-])`;
 const CLOSING = String.raw`(?:\\?["'\x60]\]?|\*\*)?`;
 const TYPE = String.raw`(?:\??: ?[&A-Za-z][\w<>[\]|.' ]{0,30}?| string)(?= ?=)`;
 
 /** Each way to join a name to its value. */
-const JOINTS = {
+const JOINTS: Record<Joint, string> = {
   // `name: X` with `value: Y` after it, in YAML, JSON, XML or a property list
-  pair: String.raw`${CLOSING}[\s,]{1,40}\\?["']?\w{0,9}value\\?["']? ?[:=] ?|</key>\s{0,40}<string>`,
-  sign: String.raw`${CLOSING}(?:${TYPE})?[ \t]{0,80}(?:=>|[:?]?=(?!=)|:(?!:)|：)(?:\*\*(?= ))?[ \t]{0,80}(?:(?:[|>][+-]?|\\)?\r?\n\s{0,80})?`,
-  tag: String.raw`(?: [\w:]{1,20}="[^"\n]{0,80}"){0,3}>\s{0,40}(?:<!\[CDATA\[)?(?=[^<\n]{1,400}\s{0,40}</)`,
+  pair: String.raw`${CLOSING}[\s,{]{1,40}\\?["']?(?:\w{0,9}value|default)\\?["']? {0,20}[:=] ?|</key>\s{0,40}<string>`,
+  sign: String.raw`${CLOSING}(?:${TYPE}| for \S{1,80}(?= =))?[ \t]{0,80}(?:=>|[:?]?=(?!=)|:(?!:)|：|(?:\|\||\?\?)(?= ["']))(?:\*\*(?= ))?[ \t]{0,80}(?:[&!]\w{1,20} )?(?:(?:[|>][+-]?|\\)?\r?\n\s{0,80})?`,
+  tag: String.raw`"?(?: [\w:]{1,20}="[^"\n]{0,80}"){0,3}>\s{0,40}(?:<!\[CDATA\[)?(?=[^<\n]{1,400}\s{0,40}</)`,
   argument: String.raw`(?:["'], ?|\()(?=["'])`,
-  words: String.raw`${CLOSING}(?:(?: (?:for|of|on|to)(?: [\w@.'-]{1,40}){1,3}?)?(?: (?:is|was|ist|es|est)(?: now)?:?|:)| to| {1,40}\|)?[ \t]{1,40}(?:\\\r?\n\s{0,40})?`,
+  words: String.raw`${CLOSING}(?:(?: (?:for|of|on|to)(?: [\w@.'-]{1,40}){1,3}?)?(?: (?:is|was|ist|es|est)(?: now)?:?|:)| to|'s| [-–→]| {1,40}\|)?[ \t]{1,40}(?:\\\r?\n\s{0,40})?`,
 };
-type Joint = keyof typeof JOINTS;
 
 /** Unquoted, a value may hold `&`, `;` or `,`, unless another `name=` or command follows. */
-const VALUE = String.raw`(?:[bru@](?=["']))?(?<quote>"""|'''|\\"|["'\x60“‘])(?<quoted>(?:\\[^\n]|[^\n\\]){0,4000}?)(?:\k<quote>|[”’])|["'\x60]?(?<bare>(?:(?!\\[nr"]|&&|[;&,][\w .-]{1,30}=|</)[^\s"'\x60]){1,4000})`;
-
-interface Found {
-  name: string;
-  joint: Joint;
-  /** What joins them, as written. */
-  between: string;
-  value: string;
-  quote: string;
-  /** A little of the text on either side. */
-  before: string;
-  after: string;
-}
-
-/** `getToken()`, `args[1]`, `Option<String>`, `&config.token`. */
-function isExpression(value: string): boolean {
-  const head = /^[&*!@:]?([A-Za-z_][\w.:?>-]*)(?:[([<{]|!?$)/.exec(value);
-  const isPlain = head?.[0] === head?.[1] && !/\.|::|->/.test(value);
-  const parts = (head?.[1] ?? "").replace(/64|256|\d\b/g, "").split(/[.:?>-]+/);
-  if (head && !isPlain) return !/\d/.test(parts.join("")) && parts.some(isWordy);
-  return /^[[({]/.test(value) && !looksRandom(value);
-}
-
-/** A plain word after a name is a secret only where it stands as in a config file. */
-function isSecretWord({ name, between, value, quote, before, after }: Found, strength: Strength): boolean {
-  const isAlone = wordsOf(name).length === 1 || name.includes(" ");
-  const namesIt = /pass(?:word|wd)|secret|token|key|credential/i.test(value);
-  const isVariable = !/[a-z]/.test(name) && !name.includes(" ");
-  if (quote) {
-    const isLabel = namesIt && /^[A-Z_]+$|^[A-Z].* |^password$/.test(value);
-    return !isLabel && !(isAlone && /token|credentials$/i.test(name) && !isVariable && value.length < 16);
-  }
-  if (between === "=" && isVariable) return true;
-  if (value.toLowerCase() === wordsOf(name).at(-1)) return false;
-  if (/^[,;)]/.test(after) && !before.endsWith(";")) return false;
-  if (/[A-Z_.]/.test(value) && (namesIt || /^[A-Z][a-z]+[A-Z]|\./.test(value))) return false;
-  if (between === "=" || name.startsWith("-")) return between === "=" || strength === "password";
-  const endsThere = /^[ \t]*(?:$|\r?\n|\\n|#)|^ [\w-]+: /.test(after);
-  if (strength !== "password")
-    return endsThere && !isAlone && !name.includes(" ") && between.includes(":") && /^[a-z-]{8,}$/.test(value);
-  return (
-    (endsThere || /^ and /.test(after) || !isAlone) && !/(?:ed|ing|ion|invalid|incorrect|empty|wrong)$/.test(value)
-  );
-}
-
-/** With only a space or a verb between them, the value itself has to show what it is. */
-function isSecretInProse({ name, value, quote, before, after }: Found, strength: Strength): boolean {
-  if (strength !== "password")
-    return (
-      value.length >= 8 &&
-      looksRandom(value) &&
-      (strength === "secret" || (value.length >= 32 && !/^[0-9a-f-]+$/.test(value)))
-    );
-  // SQL, and .netrc
-  if (quote === "'" && (name.endsWith("PASSWORD") || /^;/.test(after) || /with \w*$/i.test(before))) return true;
-  if (/\b(?:login|machine) \S+\s+$/.test(before) && /\bmachine |^\s|\n/.test(before)) return true;
-  const isTerm = /^(?:sha|md|argon|pbkdf|base|utf|aes|oauth)-?\d|^[\d.:/-]+$|^\d+-?[a-z]+$/i.test(value);
-  return value.length >= 6 && !isTerm && !isWordy(value) && /\d|[!@#$%^&*]\w/.test(value) && !value.includes(" ");
-}
-
-function isSecret(found: Found, strength: Strength): boolean {
-  const { name, joint, between, value, quote, before, after } = found;
-  if (value.startsWith(" ") || isPlaceholder(value, quote) || (!quote && isExpression(value))) return false;
-  if (joint === "words" && !name.startsWith("-")) return isSecretInProse(found, strength);
-  if (joint === "argument")
-    return (
-      (between === "(" || /\(\s?["']$/.test(before)) &&
-      (looksRandom(value) || (strength === "password" && !isWordy(value) && /^\w+$|\d/.test(value) && /\d/.test(value)))
-    );
-  if (strength === "maybe")
-    return value.length >= 12 && !value.includes(" ") && looksRandom(value) && !value.includes(":");
-  // On the next line there may as well be the next key, or the next sentence.
-  if (joint === "sign" && between.includes("\n"))
-    return quote
-      ? !after.startsWith(":")
-      : /^[ \t]*(?:$|\r?\n)/.test(after) &&
-          !isWordy(value) &&
-          !/^[\w.-]+(?:=[^=]|=?$(?<=[A-Z_]{4}=))|^[#-]|:$/.test(value);
-  if (joint === "words" && value.startsWith("-")) return false;
-  if (!isWordy(value))
-    return /[\p{L}\d]/u.test(value) && (strength === "password" || !/ .* |^[\d.,]{1,9}[kKM%]?$/.test(value));
-  return joint === "pair" || joint === "tag" || isSecretWord(found, strength);
-}
+const VALUE = String.raw`(?:[bruN@](?=["']))?(?<quote>"""|'''|\\"|["'\x60“‘])(?<quoted>(?:\\[^\n]|[^\n\\]){0,4000}?)(?:\k<quote>|[”’])|["'\x60]?(?<bare>(?:(?!\\[nr"]|&&|[;&,][\w .-]{1,30}=|</)[^\s"'\x60]){1,4000})`;
 
 /** The whole name that ends at `end`. "API key" is one name too. */
 function nameBefore(text: string, start: number, end: number): string {
@@ -159,7 +78,7 @@ function endsAWord(lower: string, word: string): boolean {
   return false;
 }
 
-const WHOLE_WORDS = ["token", "pass", "pwd", "pw", "key", "auth", "_pat", "sig", "creds", "senha"];
+const WHOLE_WORDS = ["token", "pass", "pwd", "pw", "key", "auth", "_pat", "sig", "creds", "psk", "salt", "senha"];
 const hasPart = anyOf(
   "secret",
   "passw",
@@ -178,4 +97,15 @@ const hasPart = anyOf(
 export const ASSIGNMENT_RULE: SecretRule = {
   isCued: (lower) => hasPart(lower) || WHOLE_WORDS.some((word) => endsAWord(lower, word)),
   apply: withoutAssigned,
+};
+
+/** In a Kubernetes Secret every value under `data` is one, whatever its name. */
+export const MANIFEST_RULE: SecretRule = {
+  isCued: anyOf("kind: secret"),
+  apply: (text) =>
+    text.replace(/^( *)(?:stringData|data):\r?\n(?:\1 +\S.*\r?\n?){1,200}/gm, (data) =>
+      data.replace(/^( +[\w.-]+: +["']?)([^\r\n"']+)/gm, (line, key: string, value: string) =>
+        isPlaceholder(value) ? line : key + REDACTED,
+      ),
+    ),
 };

@@ -1,6 +1,6 @@
 /** Credentials that a program takes by a short flag, by position or on its input. `--password X` is a name and a value. */
 import { anyOf, REDACTED, type SecretRule } from "./rule.ts";
-import { SHELL_WORD, withoutWord } from "./values.ts";
+import { looksRandom, SHELL_WORD, withoutWord } from "./values.ts";
 import { withoutCookieValues } from "./web.ts";
 
 /** The rest of one command, over continued lines. */
@@ -8,6 +8,8 @@ const ARGUMENTS = String.raw`(?:[^\n"'|;&\\]+|"[^"\n]{0,2000}"|'[^'\n]{0,2000}'|
 
 function withoutPassword(login: string): string {
   const [, user, password = "", end = ""] = /^(["']?[^:]*:)(.+?)((?<=^["'].*)["'])?$/s.exec(login.slice(0, 500)) ?? [];
+  // Some services take a key as the user's name, with no password.
+  if (/^["']?[\w-]+:["']?$/.test(login)) return looksRandom(login) ? `${REDACTED}:` : login;
   if (user === undefined) return login;
   return withoutWord(end + password + end) === end + password + end ? login : user + REDACTED + end;
 }

@@ -33,14 +33,17 @@ export function strengthOf(name: string): Strength | undefined {
   const [last = "", before = ""] = words.toReversed();
   const isCompound = before !== "" && !name.includes(" ");
   if (/pass(?:word|wd|phrase)$|^(?:ssh|require|store|key)pass$/.test(last)) return "password";
+  if (last === "pass" && /^(?:first|second|single|one|last|render|final|all|should|must)$/.test(before))
+    return undefined;
   if (/^(?:pass|pwd|pw)$/.test(last))
-    return isCompound || name === "Pwd" ? "password" : last === "pwd" ? "secret" : "maybe";
+    return isCompound || name === "Pwd" ? "password" : name === "PASS" ? "maybe" : "secret";
   if (HARMLESS.test(before) && /^(?:key|token)$/.test(last)) return undefined;
-  if (/(?:secret|token|credentials?|(?:api|access|secret|auth|private)key)$|^creds$/.test(last)) return "secret";
+  if (/(?:secret|token|credentials?|(?:api|access|secret|auth|private)key)$|^(?:creds|psk)$/.test(last))
+    return "secret";
   if (last === "key" && SECRET_KEY.test(before)) return "secret";
   if (/_(?:KEY|PAT|AUTH)$|(?:^|:)_auth$|secret[_-]?id$/i.test(name) && !/[a-z]_(?:key|pat|auth)$/.test(name))
     return "secret";
-  if (/^(?:key|auth|pat|sig|signature)$/.test(last)) return "maybe";
+  if (/^(?:key|auth|pat|sig|signature|salt)$/.test(last)) return "maybe";
   return !ABOUT.test(last) && words.some((word) => /^(?:password|secret|token|apikey)$/.test(word))
     ? "maybe"
     : undefined;

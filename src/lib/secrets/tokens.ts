@@ -33,8 +33,13 @@ function withoutPrefixed(text: string): string {
   const present = PREFIXES.split(" ").filter((prefix) => text.includes(prefix));
   if (present.length === 0) return text;
   const prefixes = present.join("|").replaceAll(".", "\\.");
-  const pattern = new RegExp(String.raw`${START}(?:${prefixes})([\w+-]{10,})((?:[./]?[\w+=-]+){0,64})`, "g");
-  return text.replace(pattern, (match, body: string) => (isBody(body) ? REDACTED : match));
+  const pattern = new RegExp(String.raw`${START}(?:${prefixes})([\w+=-]{10,}(?:[./][\w+=-]+){0,64})`, "g");
+  return text.replace(pattern, (match, body: string) => {
+    // A dot or a slash may join more of the token, or start an ending or the rest of a path.
+    const parts = body.split(/(?=[./])/);
+    const last = parts.findLastIndex((part) => isBody(part.replace(/^[./]/, "")) || /^\.\w{9}$|=$/.test(part));
+    return isBody(parts[0] ?? "") ? REDACTED + parts.slice(last + 1).join("") : match;
+  });
 }
 
 function shaped(cues: string[], source: string): SecretRule {

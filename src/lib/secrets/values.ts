@@ -23,7 +23,7 @@ export function looksRandom(value: string): boolean {
 }
 
 const STAND_IN =
-  /^(?:\$[({]|\$\d$|\$[A-Z_][A-Z0-9_]*(?![\w!#$%&*@])|\$env:|[#%]\{|\{\{|\{[\w.[\]'"()]*\}?$|<[^<>]*>$|<[a-z_-]+$|%(?:\w+%|\(\w+\)s|[sdv])$|[*•x.…_-]+$|your[ _-]|(?:process\.env|import\.meta|os\.environ|env|secrets|vars?)[.[]|op:\/\/|arn:)/;
+  /^(?:\$[({]|\$\d$|\$[A-Z_][A-Z0-9_]*(?![\w!#$%&*@])|\$env:|[#%]\{|\{\{|\{[A-Za-z_.[\]'"()]*\d?\}?$|<[^<>]*>$|<[a-z_-]+$|%(?:\w+%|\(\w+\)s|[sdv])$|[*•x.…_-]+$|your[ _-]|(?:process\.env|import\.meta|os\.environ|env|secrets|vars?)[.[]|op:\/\/|arn:)/;
 
 const KEYWORD =
   /^(?:true|false|null|none|nil|void|undefined|string|str|number|int|bool|boolean|required|optional|yes|no|on|off|\d{1,5})\W*$/i;

@@ -51,6 +51,13 @@ export const WEB_RULES: SecretRule[] = [
     () => /(\bbearer +)([\w+/.~-]{6,}={0,2})(?!["\\]\w)/gi,
     (value) => isGiven(value) && !isWordy(value),
   ),
+  // A user and a password as a pair: `auth=("admin", "…")`, `login: admin / …`
+  after(["auth(", "auth=(", "auth = ("], () => /(auth ?=? ?\(["'][^"'\n]{1,80}["'], ?["'])([^"'\n]{1,200})/gi, isGiven),
+  after(
+    ["login:", "creds:", "credentials:"],
+    () => /((?:login|creds|credentials): [\w@.-]{1,60} ?\/ )([^\s"'`]{6,})/gi,
+    (value) => isGiven(value) && !isWordy(value),
+  ),
   {
     isCued: anyOf("cookie"),
     apply: (text) =>
