@@ -69,7 +69,7 @@ function isSecretOnNextLine({ value, quote, after }: Found): boolean {
 }
 
 export function isSecret(found: Found, strength: Strength): boolean {
-  const { name, joint, between, value, quote, before, after } = found;
+  const { name, joint, between, value, quote, before } = found;
   if (value.startsWith(" ") || isPlaceholder(value, quote) || (!quote && isExpression(value))) return false;
   if (joint === "words" && !name.startsWith("-")) return isSecretInProse(found, strength);
   if (joint === "tag" && !/<(?:\w+:)?$|(?:name|key|id)="$/i.test(before)) return false;
