@@ -16,9 +16,10 @@ export async function propose(sessions: Session[], deadline: number): Promise<vo
     if (Date.now() >= until || session.transcript === undefined || !hasUnread(session)) continue;
     if (!teachesRules(session)) continue;
     const { proposeFromSession } = await import("../../knowledge/memory/session-proposals.ts");
-    const { writtenDown } = await import("../../knowledge/rules/written-down.ts");
     try {
-      proposeFromSession(session, session.transcript, until, writtenDown(session.workspace, [session.host]));
+      await proposeFromSession(session, session.transcript, until, async () =>
+        (await import("../../knowledge/rules/written-down.ts")).writtenDown(session.workspace, [session.host]),
+      );
     } catch (error) {
       session.log(`proposals: ${messageOf(error)}`);
     }

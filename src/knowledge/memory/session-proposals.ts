@@ -9,16 +9,18 @@ import { withdrawRewound } from "./withdraw.ts";
 const MAX_LOCK_WAIT_MS = 250;
 
 /** The bookmark moves only once the statements are stored, so a failure is made up for by the next hook. */
-export function proposeFromSession(
+export async function proposeFromSession(
   session: Session,
   path: string,
   deadline: number,
-  isWrittenDown: IsWrittenDown,
-): void {
+  loadWrittenDown: () => Promise<IsWrittenDown>,
+): Promise<void> {
   const { workspace, host } = session;
   const { statements, bookmark, done } = readStatements(host, path, readProgress(session)?.bookmark, deadline);
+  const isWrittenDown = statements.length > 0 ? await loadWrittenDown() : undefined;
   const file = (store: Store): Bookmark => {
     const settled = withdrawRewound(store, host, path, bookmark, deadline);
+    if (statements.length === 0) return settled;
     store.write(() => {
       const { pending } = queueStatements(store, statements, isWrittenDown);
       approveConfident(store, pending, workspace.config["memory.auto_approve_threshold"]);
