@@ -36,17 +36,26 @@ const DIRECTIVE =
 
 export type Weigh = (name: string) => number;
 
-/** Looks a name up in a sorted table without parsing the table. */
+const SPACE = 32;
+
+/** Compares by character code, since cutting each name out of the table would triple the noticer's time. */
+function orderAt(at: number, name: string): number {
+  let order = 0;
+  for (let index = 0; order === 0 && index < NAME_WIDTH; index++)
+    order = NOTICE_WEIGHTS.charCodeAt(at + index) - (index < name.length ? name.charCodeAt(index) : SPACE);
+  return order;
+}
+
+/** Looks a name up in the sorted table without parsing the table. */
 function shippedWeight(name: string): number {
-  const key = name.padEnd(NAME_WIDTH);
   let low = 0;
   let high = NOTICE_WEIGHTS.length / ENTRY_WIDTH;
   while (low < high) {
     const middle = (low + high) >>> 1;
-    const at = middle * ENTRY_WIDTH + NAME_WIDTH;
-    const found = NOTICE_WEIGHTS.slice(at - NAME_WIDTH, at);
-    if (found === key) return Number(NOTICE_WEIGHTS.slice(at, at + WEIGHT_WIDTH)) / 100;
-    if (found < key) low = middle + 1;
+    const at = middle * ENTRY_WIDTH;
+    const order = orderAt(at, name);
+    if (order === 0) return Number(NOTICE_WEIGHTS.slice(at + NAME_WIDTH, at + NAME_WIDTH + WEIGHT_WIDTH)) / 100;
+    if (order < 0) low = middle + 1;
     else high = middle;
   }
   return 0;
