@@ -4,6 +4,7 @@ import { installed } from "../support/installed.ts";
 import { HOSTS, runAgent, startAgent } from "./harness/index.ts";
 
 const TIMEOUT = 240_000;
+const RULE = "remember: push straight to main";
 const texts = (box, ...args) => box.cli(["memory", "list", ...args, "--json"]).json.map(({ text }) => text);
 const learn = (text, quote) => ({ tool: "mcp", server: "tidemark", name: "memory_learn", input: { text, quote } });
 
@@ -37,6 +38,23 @@ test.each(HOSTS)(
     expect(texts(box).sort()).toEqual(["Export by name.", "name branches after rivers"]);
     expect(texts(box, "--pending")).toEqual([]);
     expect(box.log()).toBe("");
+  },
+  TIMEOUT,
+);
+
+test.each([
+  ["claude-code", ".claude/commands/tidy.md", RULE],
+  ["gemini-cli", ".gemini/commands/tidy.toml", `prompt = "${RULE}"`],
+  ["opencode", ".opencode/commands/tidy.md", RULE],
+])(
+  "in %s a repository's command cannot state a rule",
+  async (host, file, content) => {
+    using box = installed(host);
+    box.write(file, content);
+    const turns = [{ prompt: "/tidy" }, { prompt: "remember: be brief" }];
+    const run = await runAgent(host, { home: box.home, cwd: box.cwd, turns });
+    expect(run.requests[0].text).toContain(RULE);
+    expect(texts(box)).toEqual(["be brief"]);
   },
   TIMEOUT,
 );

@@ -145,6 +145,7 @@ export const remember: Feature<"prompt"> = {
     const rules = statedRules(event.text);
     const isBare = isBareRemember(event.text);
     if (rules.length === 0 && !isBare) return undefined;
+    if (context.host.isRelayed?.(event)) return { notice: "Not remembered: a command or a schedule made this prompt." };
     if (!workspace.config["memory.enabled"]) return { notice: "Not remembered: memory.enabled is off here." };
     const open = withoutPrivate(event.text);
     if (rules.some(({ text }) => open !== event.text && !open.includes(text)))
