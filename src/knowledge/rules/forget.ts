@@ -1,12 +1,12 @@
 /** Forgetting a rule: in the store, its copies, its guards and every record of ours. */
 import { wipeDeleted } from "../../lib/sqlite.ts";
-import { type Doomed, doom, eraseMemories } from "../memory/forget.ts";
+import { doom, eraseMemories } from "../memory/forget.ts";
 import type { Memory } from "../memory/memory.ts";
 import { FORGOTTEN, memoriesWithHash, wordingHashes } from "../memory/store/hashes.ts";
 import { getMemory } from "../memory/store/rows.ts";
 import type { Store } from "../memory/store/store.ts";
 import { eraseWords } from "../recall/privacy.ts";
-import { keptGuards, removeGuardsOf } from "./linked-guards.ts";
+import { removeGuardsOf } from "./linked-guards.ts";
 import { eraserFor, eraseTraces } from "./traces.ts";
 
 export interface Forgotten {
@@ -29,19 +29,13 @@ export function twinsOf(store: Store, { id, text }: Memory): number[] {
   return memoriesWithHash(store, hashes).filter((other) => other !== FORGOTTEN && other !== id && stillSaysIt(other));
 }
 
-/** A guard's id is made of what it bans, and records name it. */
-function phrasesOf(store: Store, memory: Doomed): string[] {
-  const guards = keptGuards(store, memory).tables.map(({ id }) => `guard ${id}`);
-  return [...memory.texts, ...memory.evidence.map(({ quote }) => quote), ...guards];
-}
-
 /** All or none. The rows go last, so that a run that is cut short can be repeated. */
 export function forgetMemories(store: Store, ids: number[], { twins = false } = {}): Forgotten[] {
   if (ids.length === 0) return [];
   const forgotten = store.write(() => {
     const chosen = new Set([...ids, ...(twins ? ids.flatMap((id) => twinsOf(store, getMemory(store, id))) : [])]);
     const doomed = [...chosen].map((id) => doom(store, getMemory(store, id)));
-    const phrases = doomed.flatMap((memory) => phrasesOf(store, memory));
+    const phrases = doomed.flatMap(({ texts, evidence }) => [...texts, ...evidence.map(({ quote }) => quote)]);
     const results = doomed.map((memory) => ({
       id: memory.id,
       twins: twinsOf(store, memory).filter((other) => !chosen.has(other)),

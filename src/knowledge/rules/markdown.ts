@@ -1,10 +1,10 @@
 /** Memories as a list for CLAUDE.md or AGENTS.md, and back. Paths and pins are written as in the team's file. */
-import { parseMarkdown, unescapeMarkdown } from "../../lib/markdown.ts";
+import { parseMarkdown } from "../../lib/markdown.ts";
 import { meaningOf } from "../../lib/markdown-rules.ts";
 import { withoutPrivate } from "../../lib/redact.ts";
 import { LANGUAGES } from "../../workspace/language.ts";
 import { canonicalLanguage, cleanText, type Memory, SCOPES } from "../memory/memory.ts";
-import { formatTeamRule } from "../team/rules-file.ts";
+import { formatTeamRule, notesOf, withoutNotes } from "../team/rules-file.ts";
 import type { RuleChoice } from "./decisions.ts";
 
 const HEADING = /^rules for (.+)/;
@@ -52,10 +52,10 @@ export function fromMarkdown(
 ): { rules: ListedRule[]; left_out: { line: number; reason: string }[] } {
   const { items, blocks } = parseMarkdown(withoutPrivate(markdown).replaceAll("\u00a0", " "), name);
   const filePaths = frontMatterPaths(markdown);
-  const clean = (text: string): string => (scopeUnder(text) ? "" : unescapeMarkdown(text));
+  const clean = (text: string): string => (scopeUnder(text) ? "" : withoutNotes(text));
   const rules = items.flatMap((item) => {
     const meaning = meaningOf(item, clean);
-    const { paths, pinned } = { paths: [], pinned: false };
+    const { paths, pinned } = notesOf(item);
     const scope = item.headings.map(scopeUnder).findLast(Boolean);
     return meaning
       ? { ...scope, ...meaning, paths: paths.length > 0 ? paths : filePaths, pinned, line: item.line }

@@ -7,13 +7,8 @@ import { listMemories } from "../memory/queries.ts";
 import { conflictsOfEach } from "../memory/related.ts";
 import { revisionOf } from "../memory/store/changes.ts";
 import type { Store } from "../memory/store/store.ts";
+import { instructionMatcher, type Statement } from "./instructions.ts";
 import { draftFor, isFromHere } from "./linked-guards.ts";
-
-export interface Statement {
-  path: string;
-  line: number;
-  text: string;
-}
 
 export interface ReviewItem extends Memory {
   /** For `requireUnchanged`. */
@@ -29,16 +24,19 @@ export interface ReviewItem extends Memory {
 }
 
 /** `hosts` are the agents whose instruction files count. */
-export function reviewItems(store: Store, memories: Memory[], _hosts: readonly Host[] = []): ReviewItem[] {
+export function reviewItems(store: Store, memories: Memory[], hosts: readonly Host[] = []): ReviewItem[] {
   const conflicts = conflictsOfEach(store, memories);
+  const instructed = instructionMatcher(store.workspace, hosts);
   return memories.map((memory, index) => {
     const draft = draftFor(store, memory);
     const isHere = isFromHere(store, memory);
+    const match = isHere ? instructed(memory.text) : undefined;
     return {
       ...memory,
       revision: revisionOf(memory),
       conflicts: conflicts[index] ?? [],
-      contradicts: null,
+      contradicts:
+        match?.relation === "contradiction" ? { path: match.path, line: match.line, text: match.text } : null,
       offered_paths: isHere && memory.paths.length === 0 ? namedFolders(memory.text, store.workspace.root) : [],
       guard: draft ? { ...draft, description: describeGuard(draft) } : null,
     };

@@ -73,16 +73,22 @@ function readOwn(path: string): Buffer {
 function eraseInJson(path: string, bytes: Buffer, { mayHold, erase }: Eraser): void {
   if (!mayHold(bytes.toString())) return;
   const edits: [number, Buffer][] = [];
-  for (const { 0: literal, index } of bytes.toString("latin1").matchAll(JSON_STRING)) {
-    const written = bytes.toString("utf8", index, index + literal.length);
-    if (!mayHold(written)) continue;
-    const text = parseString(written);
+  const replace = ({ 0: literal, index }: RegExpExecArray, text: string): void => {
+    const padded = Buffer.alloc(literal.length, " ");
+    padded.write(JSON.stringify(text));
+    edits.push([index, padded]);
+  };
+  let guardNames: RegExpExecArray | undefined;
+  for (const match of bytes.toString("latin1").matchAll(JSON_STRING)) {
+    if (match[0].startsWith('"guard ')) guardNames = match;
+    const written = bytes.toString("utf8", match.index, match.index + match[0].length);
+    const text = mayHold(written) ? parseString(written) : "";
     const erased = erase(text);
     if (erased === text) continue;
-    const padded = Buffer.alloc(literal.length, " ");
-    // A refusal also spells out what the rule banned.
-    padded.write(JSON.stringify(/^[<[]guard\b/.test(text) ? standIn(text) : erased));
-    edits.push([index, padded]);
+    // A refusal, and the guard's name before it, also spell out what the rule banned.
+    const isRefusal = /^[<[]guard\b/.test(text);
+    replace(match, isRefusal ? standIn(text) : erased);
+    if (isRefusal && guardNames) replace(guardNames, "guard");
   }
   overwrite(path, edits);
 }

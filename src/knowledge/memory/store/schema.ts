@@ -47,6 +47,7 @@ export const MIGRATIONS = [
   ALTER TABLE memories ADD COLUMN paths TEXT NOT NULL DEFAULT '[]';
   ALTER TABLE memories ADD COLUMN migrated INTEGER NOT NULL DEFAULT 0;
   ALTER TABLE memories ADD COLUMN changed TEXT NOT NULL DEFAULT '{}';
+  DROP TABLE shelves;
   CREATE UNIQUE INDEX by_uid ON memories (uid);
   CREATE INDEX marks_of ON marks (memory);
   CREATE TABLE earlier_texts (

@@ -18,8 +18,7 @@ export interface Store {
   project: Project;
   /** The `scopeKey`s whose memories hold here. */
   scopeKeys(): string[];
-  shelves(): string[];
-  /** Every change goes through this: one transaction, which also renews the totals that hooks read. */
+  /** Every change goes through this: one transaction, which also renews the count of proposals that hooks read. */
   write<T>(work: () => T): T;
   /** The same store, as seen from another project. */
   at(workspace: Workspace): Store;
@@ -107,9 +106,6 @@ function writerFor(db: Database, { home }: Workspace): Store["write"] {
     try {
       return db.transaction(() => {
         const result = work();
-        db.run("DELETE FROM shelves");
-        db.run(`INSERT INTO shelves SELECT shelf, total, id FROM
-          (SELECT shelf, count(*) AS total, id, max(approved_at) FROM memories WHERE status = 'approved' GROUP BY shelf)`);
         // Written under the lock, so that an older count never lands on a newer one.
         writePendingCounts(home, pendingCounts(db));
         return result;
@@ -141,7 +137,6 @@ function viewFrom(db: Database, workspace: Workspace, write: Store["write"]): St
       scopeKeys ??= scopeKeysHere(workspace, project.keys);
       return scopeKeys;
     },
-    shelves: () => store.scopeKeys(),
     at: (other) => viewFrom(db, other, write),
   };
   if (!workspace.home.readOnly) followRemote(store);

@@ -5,8 +5,10 @@ import { cleanText, type Memory, SCOPES } from "../../../../knowledge/memory/mem
 import { takeDamageNotice } from "../../../../knowledge/memory/store/side-files.ts";
 import { type Store, withStore } from "../../../../knowledge/memory/store/store.ts";
 import type { Decision } from "../../../../knowledge/rules/decisions.ts";
+
+import type { Statement } from "../../../../knowledge/rules/instructions.ts";
 import { deliveryHere } from "../../../../knowledge/rules/overview.ts";
-import type { ReviewItem, Statement } from "../../../../knowledge/rules/review.ts";
+import type { ReviewItem } from "../../../../knowledge/rules/review.ts";
 import type { TeamChange } from "../../../../knowledge/team/edit.ts";
 import type { TeamRule } from "../../../../knowledge/team/rules-file.ts";
 import { UserError } from "../../../../lib/errors.ts";
@@ -128,7 +130,7 @@ export function overBudgetLines(store: Store): string[] {
   const { shown, left_out } = deliveryHere(store);
   if (left_out === 0) return [];
   return [
-    `A session here is told ${plural(shown, "memory", "memories")}, the newest among them. The budget leaves out ${left_out}, which the agent can search.`,
+    `A session here starts with ${plural(shown, "memory", "memories")}. The budget leaves out ${left_out}, which come with the prompts that bear on them.`,
   ];
 }
 
