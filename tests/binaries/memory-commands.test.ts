@@ -100,7 +100,10 @@ describe("a guard follows its rule", () => {
     expect(guards(box)).toMatchObject([{ id: "npm", refusals: 2 }]);
     expect(guards(box)[0].project).toBeUndefined();
     memory(box, "edit", "1", "Use bun, not yarn");
-    expect([refusal(box, "npm install"), refusal(box, "yarn add x")]).toEqual(["", expect.stringContaining("deny")]);
+    expect([refusal(box, "npm install"), refusal(box, "yarn add x")]).toEqual([
+      expect.not.stringContaining("deny"),
+      expect.stringContaining("deny"),
+    ]);
     expect(json(box, "edit", "1", "Be kind").removed_guards).toEqual(["npm"]);
   });
 

@@ -84,3 +84,45 @@ test.each([
   },
   20_000,
 );
+
+test("review limits a rule to its folder, sets paths and a pin, and shares with the team", async () => {
+  using box = sandbox({ files: { "api/a.ts": "", "AGENTS.md": "- Use spaces, not tabs\n" } });
+  const rules = ["Validate input in the api folder", "Use tabs, not spaces"];
+  const proposals = rules.map((text, n) => ({ text, status: "pending", confidence: 0.9 - n / 10 }));
+  box.cli(["memory", "import", box.write("in.json", JSON.stringify(proposals))]);
+  const { output } = await inTerminal(
+    box,
+    ["memory", "review"],
+    [
+      ["Approve only for api/**", "o"],
+      ["Quit", "f"],
+      ["The files", "*.go", ENTER],
+      ["Quit", "p"],
+      ["Unpin", "t"],
+      ["2 approved"],
+    ],
+  );
+  expect(output).toMatch(/contradicts .*AGENTS\.md:1/);
+  expect(list(box)).toMatchObject([{ text: rules[0], paths: ["api/**"] }]);
+  expect(list(box, "--team")).toMatchObject([{ text: rules[1], paths: ["*.go"], pinned: true }]);
+}, 20_000);
+
+test("review offers a required check, with how often past sessions would have tripped it", async () => {
+  using box = sandbox({ files: { "package.json": '{ "scripts": { "lint": "eslint ." } }' } });
+  const session = claudeSession(box);
+  session.submit("Set the project up");
+  for (const name of ["a", "b"]) {
+    session.shell(`echo 1 > ${name}.ts`);
+    session.shell(`git commit -am ${name}`);
+  }
+  session.submit("Always run the linter before committing.");
+  const { output } = await inTerminal(
+    box,
+    ["memory", "propose", "--interactive"],
+    [["Quit", "a"], ["Turn the guard on?", "y"], ["1 approved"]],
+  );
+  expect(output).toContain("stepped in 2 times");
+  expect(box.cli(["guard", "list", "--json"]).json).toContainEqual(
+    expect.objectContaining({ requires: ["npm run lint"], before: ["git commit"], memory: 1 }),
+  );
+}, 20_000);

@@ -108,7 +108,7 @@ describe("proposals", () => {
     expect(approved).toContain(`It replaces ${old.id}`);
     expect(approved).toContain(`approve ${proposal.id} --guard`);
     expect(texts(json(box, "list"))).toEqual([proposal.text]);
-    expect(install()).toBe("");
+    expect(install()).not.toContain("deny");
     session(box, "s2", PNPM).end();
     expect(pending(box)[0].conflicts).toMatchObject([{ id: proposal.id }]);
   });

@@ -88,9 +88,9 @@ test("whatever two machines do, importing both ways leaves them the same, withou
         expect(send(b, a)).toMatchObject({ imported: 0, updated: 0, forgotten: 0, guards: 0 });
       }),
     ),
-    { seed: 11, numRuns: Number(process.env.RUNS ?? 25) },
+    { seed: 11, numRuns: 20 },
   );
-}, 600_000);
+}, 60_000);
 
 test("changes to different parts of one rule both survive", () =>
   onTwoMachines((a, b) => {

@@ -24,6 +24,16 @@ export function hashesStatedBy(quote: string): string[] {
   return detectCorrections(quote).flatMap(({ text }) => wordingHashes(text));
 }
 
+/** The ways in which it was put. A quote may also hold a request, so where one sentence states the rule, that is taken. */
+export function wordingsOf({ texts, evidence, hashes }: Doomed): string[] {
+  const statesIt = (sentence: string): boolean => hashesStatedBy(sentence).some((hash) => hashes.includes(hash));
+  const quoted = evidence.flatMap(({ quote }) => {
+    const sentences = quote.split(/(?<=[.!?]) /).filter(statesIt);
+    return sentences.length > 0 ? sentences : quote;
+  });
+  return [...texts, ...quoted];
+}
+
 /** One line can state two rules, so other memories may quote these. */
 function dropQuotes(db: Database, doomed: Doomed[]): void {
   const own = new Set(doomed.flatMap(({ evidence }) => evidence.map(({ quote }) => quote)));

@@ -1,6 +1,6 @@
 /** Forgetting a rule: in the store, its copies, its guards and every record of ours. */
 import { wipeDeleted } from "../../lib/sqlite.ts";
-import { doom, eraseMemories } from "../memory/forget.ts";
+import { doom, eraseMemories, wordingsOf } from "../memory/forget.ts";
 import type { Memory } from "../memory/memory.ts";
 import { FORGOTTEN, memoriesWithHash, wordingHashes } from "../memory/store/hashes.ts";
 import { getMemory } from "../memory/store/rows.ts";
@@ -35,7 +35,7 @@ export function forgetMemories(store: Store, ids: number[], { twins = false } = 
   const forgotten = store.write(() => {
     const chosen = new Set([...ids, ...(twins ? ids.flatMap((id) => twinsOf(store, getMemory(store, id))) : [])]);
     const doomed = [...chosen].map((id) => doom(store, getMemory(store, id)));
-    const phrases = doomed.flatMap(({ texts, evidence }) => [...texts, ...evidence.map(({ quote }) => quote)]);
+    const phrases = doomed.flatMap(wordingsOf);
     const results = doomed.map((memory) => ({
       id: memory.id,
       twins: twinsOf(store, memory).filter((other) => !chosen.has(other)),
