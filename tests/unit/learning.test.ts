@@ -70,6 +70,12 @@ test.each([
   expect(mayHoldRule(prompt)).toBe(false);
 });
 
+test("a rule is noticed in the middle of a long request", () => {
+  const request = "The export page lists the orders of the last month, and each row opens a dialog. ".repeat(25);
+  expect(mayHoldRule(request + request)).toBe(false);
+  expect(mayHoldRule(`${request}We never use default exports, by the way. ${request}`)).toBe(true);
+});
+
 test("a stated rule is one line, made of the prompt's own words", () => {
   const piece = fc.constantFrom("use", "pnpm,", "\n", "\r\n", "- ", ":", "```", "for now", "the", "😀", " ");
   fc.assert(

@@ -1,6 +1,6 @@
 import type { Candidate } from "./candidates.ts";
 import { cuesOf } from "./cues.ts";
-import { sentenceOdds, type Weigh } from "./notice.ts";
+import { lengthPenalty, sentenceOdds, type Weigh } from "./notice.ts";
 import { lazy } from "./patterns.ts";
 import { CALIBRATION, WEIGHTS } from "./weights.ts";
 
@@ -20,23 +20,17 @@ export const THRESHOLD = 0.2;
 export const FAINT_THRESHOLD = 0.08;
 /** The labels themselves are less sure than this. */
 const MOST_CONFIDENT = 0.97;
-/** The longest prompt that the models were trained on. */
-const TRAINED_LENGTH = 700;
 
 export const shippedModel: () => Model = lazy(() => {
   const weights = new Map([...WEIGHTS.matchAll(/(\S+) (\S+)/g)].map(([, name, weight]) => [name, Number(weight)]));
   return { cues: (name) => weights.get(name) ?? 0, ...CALIBRATION };
 });
 
-/** Longer prompts are mostly plans and specifications, whose "never" and "always" are about one task. */
-function lengthPenalty({ promptLength, framed, announcement }: Candidate): number {
-  return framed || announcement ? 0 : Math.log2(Math.max(1, promptLength / TRAINED_LENGTH));
-}
-
 export function logOdds({ cues, words, slope, shift }: Model, candidate: Candidate): number {
   const byCues = cuesOf(candidate).reduce((sum, name) => sum + cues(name), 0);
   const byWords = sentenceOdds(candidate.borrowed ? candidate.text : candidate.passage, words);
-  return (slope * (byCues + byWords)) / 2 + shift - lengthPenalty(candidate);
+  const penalty = candidate.framed || candidate.announcement ? 0 : lengthPenalty(candidate.promptLength);
+  return (slope * (byCues + byWords)) / 2 + shift - penalty;
 }
 
 export function confidenceOf(model: Model, candidate: Candidate): number {

@@ -9,6 +9,11 @@ import { typedSentences } from "./prose.ts";
 /** In log-odds. It is set by the share of ordinary prompts that pass it; docs/learning.md has the figures. */
 const THRESHOLD = -0.8;
 
+/** The longest prompt that the models were trained on. */
+const TRAINED_LENGTH = 700;
+/** A needless note costs less than a wrong proposal, so length counts for less here than in the detector. */
+const PENALTY_SHARE = 0.6;
+
 const CHARS_AT_EACH_END = 6000;
 /** Dictated text has no full stops, so a sentence is scored in pieces of this many words. */
 const WORDS_IN_A_PIECE = 50;
@@ -124,10 +129,15 @@ function endsOf(prompt: string): string[] {
   return [prompt.slice(0, CHARS_AT_EACH_END), fence < 0 ? end : end.slice(fence + "\n```".length)];
 }
 
+/** Longer prompts are mostly plans and reviews, in which some sentence always sounds like a rule. In log-odds. */
+export function lengthPenalty(typedLength: number): number {
+  return Math.log2(Math.max(1, typedLength / TRAINED_LENGTH));
+}
+
 export function mayHoldRule(prompt: string): boolean {
-  return endsOf(prompt)
-    .flatMap(typedSentences)
-    .some(
-      ({ text }) => sentenceOdds(text) >= THRESHOLD || OUTRIGHT.test(wordsOf(text).join(" ")) || hasForeignCue(text),
-    );
+  const sentences = endsOf(prompt).flatMap(typedSentences);
+  const needed = THRESHOLD + lengthPenalty(sentences.reduce((sum, { text }) => sum + text.length, 0)) * PENALTY_SHARE;
+  return sentences.some(
+    ({ text }) => sentenceOdds(text) >= needed || OUTRIGHT.test(wordsOf(text).join(" ")) || hasForeignCue(text),
+  );
 }

@@ -26,12 +26,12 @@ const patterns = lazy(() => ({
       (?:always|never) (?:[a-z]+[^su]s|[a-z]+ing|used)(?<!bring), (?:every|each|any) ?time I (?!say|ask|tell|give|paste|mention),
       stop words, I always (?:forget|get),
       (?:is|are|was|were) (?:every|each|all|the|it|any), (?:could|would|will) (?:we|I),
-      (?:I|we) (?:already|just) (?:\w+ed|made|did|ran|wrote|had|got), I (?:guess|thought|can't see|can't find), even though`,
+      [^,;]{1,60} might (?:not )?be, .*\blines? \d+, (?:I|we) (?:already|just) (?:\w+ed|made|did|ran|wrote|had|got), I (?:guess|thought|can't see|can't find), even though`,
     "^",
   ),
   /** Says how to go about the task in hand. */
   steering: anyOf(
-    String.raw`^(?:use|spawn|launch|run|ask|have|try) (?:\S+ ){0,3}(?:${either(HELPER)}),
+    String.raw`^(?:use|prefer|spawn|launch|run|ask|have|try) (?:\S+ ){0,3}(?:${either(HELPER)}),
       ^use (?:\S+ ){1,4}to (?:find|fix|check|see|look|read|get|review|explore|research|investigate|identify|figure|work out|debug|analy[sz]e|implement|verify),
       ^(?:tell|show|give) me (?:what|about|the|how|why|which), ^(?:start|continue|proceed|implement|address|review|scan|figure out|help me),
       ^keep (?:going|working), ^(?:don't|do not) stop, for me$, when you(?: are|'re) done,
@@ -59,7 +59,7 @@ const patterns = lazy(() => ({
 const APPROVAL =
   /^(?:(?:yes|yep|ok(?:ay)?|sure|please)[,.! ]+)*(?:(?:I|we|the user|user) (?:hereby |have |has )?(?:approve[sd]?|accept(?:s|ed)?|confirm(?:s|ed)?|agrees?)|approved?|remember)(?: (?:of |to |with )?(?:it|that|this|them|(?:the|this|that|your) (?:proposed )?(?:rules?|memory|proposal|wording)))?[.!]*$/i;
 const LOOSE_END =
-  /\b(?:the|an|and|or|but|so|because|if|(?<!\bdo(?:ing)? )that|which|than|you get|such as|e\.g|is|are|should|must)$/i;
+  /\b(?:the|an|and|or|but|so|because|if|(?<!\bdo(?:ing)? )that|which|than|you get|through|via|into|such as|e\.g|is|are|should|must)$/i;
 
 /** "I approve it" answers a proposal, and is none itself. */
 export function isApproval(text: string): boolean {
