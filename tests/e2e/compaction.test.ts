@@ -9,6 +9,7 @@ const lastBlock = (text, tag) => text.slice(text.lastIndexOf(`<${tag}>`), text.l
 function installed(...flags) {
   const box = sandbox({ files: { "check.sh": "echo 'FAIL login: expected 302, got 200'; exit 1\n" } });
   expect(box.cli(["install-hooks", "--cli", "claude-code", ...flags]).status).toBe(0);
+  box.cli(["config", "set", "profile", "full"]);
   return box;
 }
 

@@ -6,7 +6,10 @@ import { runAgent, startAgent } from "./harness/index.ts";
 
 const TIMEOUT = 120_000;
 const count = (text, piece) => text.split(piece).length - 1;
-const install = (box, ...args) => expect(box.cli(["install-hooks", "--cli", "opencode", ...args]).stderr).toBe("");
+function install(box, ...args) {
+  box.cli(["config", "set", "profile", "full"]);
+  expect(box.cli(["install-hooks", "--cli", "opencode", ...args]).stderr).toBe("");
+}
 
 /** The conversation without the cache marks, which move with every request. */
 const conversation = ({ body }) =>

@@ -6,6 +6,7 @@ import { runAgent } from "./harness/index.ts";
 test("Claude Code hears that its workflow is stale, and gets it back after a compaction", async () => {
   const stamp = new Date().toISOString();
   using box = sandbox({ files: { "ORCHESTRATION.yaml": workflowText({ stamp }) } });
+  box.cli(["config", "set", "profile", "full"]);
   expect(box.cli(["install-hooks", "--cli", "claude-code"]).status).toBe(0);
   const content = workflowText({ stamp, phase: 3, next: "Switch the refund job over" });
   const replies = [
