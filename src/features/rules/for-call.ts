@@ -1,5 +1,5 @@
 /** The rules for the files that a tool call reads or edits, and for the command that it runs or leads up to. */
-import type { IndexBody, Parts } from "../../knowledge/rules/index-file.ts";
+import type { IndexBody } from "../../knowledge/rules/index-file.ts";
 import { EDIT, rulesForAction, rulesForFiles } from "../../knowledge/rules/search.ts";
 import { digestOf } from "../../model/rule.ts";
 import type { ToolCall } from "../../model/tool.ts";
@@ -13,28 +13,25 @@ import { listenerOf, type RulesDraft } from "./telling.ts";
 const MAX_COMMAND_LENGTH = 4000;
 const MAX_FILES = 50;
 
-/** Some agents read every file through the shell. Parsing is slow, so it waits until a glob could match. */
-function filesOfCommand(command: string, globs: Parts["triggers"]["paths"], context: HookContext): string[] {
-  const { cwd } = context.event;
-  const { root, env } = context.workspace;
-  const text = cwd === root ? command : `${cwd} ${command}`;
-  if (!globs.some(([, , literal]) => text.includes(literal))) return [];
-  const call = readCall({ kind: "shell", command }, cwd, userHome(env));
+/** Some agents read every file through the shell. */
+function filesOfCommand(command: string, { event, workspace }: HookContext): string[] {
+  const call = readCall({ kind: "shell", command }, event.cwd, userHome(workspace.env));
   return [...call.writes.map(({ path }) => path), ...readsOf(call)];
 }
 
 export function offerForCall(draft: RulesDraft, index: IndexBody, context: HookContext, tool: ToolCall): void {
   if (tool.kind !== "shell" && tool.kind !== "read" && tool.kind !== "write") return;
+  const { cwd } = context.event;
+  const { root } = context.workspace;
   const { paths, actions } = index.part("triggers");
   const command = tool.kind === "shell" ? tool.command.slice(0, MAX_COMMAND_LENGTH) : "";
   const before = draft.lines.length;
-  if (paths.length > 0) {
-    const files = tool.kind === "shell" ? filesOfCommand(command, paths, context) : tool.paths;
-    draft.offer(
-      index,
-      rulesForFiles(paths, files.slice(0, MAX_FILES), context.event.cwd, context.workspace.root),
-      "file",
-    );
+  // Parsing a command and resolving paths are slow, so they wait until a glob could match.
+  const named = `${cwd === root ? "" : cwd} ${tool.kind === "shell" ? command : tool.paths.join(" ")}`;
+  const globs = paths.filter((glob) => named.includes(glob[2]));
+  if (globs.length > 0) {
+    const files = tool.kind === "shell" ? filesOfCommand(command, context) : tool.paths;
+    draft.offer(index, rulesForFiles(globs, files.slice(0, MAX_FILES), cwd, root), "file");
   }
   draft.offer(index, rulesForAction(actions, tool.kind === "write" ? EDIT : command), "action");
   if (draft.lines.length === before) return;

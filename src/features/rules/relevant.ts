@@ -28,9 +28,8 @@ function takeReminder({ workspace, event, journal, reading }: HookContext): bool
 
 /** What the work is about, at the two moments when the prompt may not say: its beginning, and after a compaction. */
 async function backgroundOf(context: HookContext): Promise<string> {
-  const { git, prompts } = context.journal.state;
+  const { git } = context.journal.state;
   const resumes = context.start === "compact";
-  if (!resumes && !(context.event.kind === "prompt" && prompts === 1)) return "";
   // What stands before a slash is a kind or a person's name.
   const branch = git?.branch && !DEFAULT_BRANCHES.includes(git.branch) ? (git.branch.split("/").at(-1) ?? "") : "";
   return resumes ? `${branch} ${(await import("./work-in-hand.ts")).workInHand(context)}` : branch;
@@ -66,7 +65,7 @@ export const relevantRules: Feature = {
       (await import("./changes.ts")).offerChanges(draft, index, context);
     if (!index?.header.revision) return { block: draft.block() };
 
-    const background = await backgroundOf(context);
+    const background = resumes || (isPrompt && journal.state.prompts === 1) ? await backgroundOf(context) : "";
     withBody(index, (body) => {
       if (reminds) {
         draft.offer(body, body.part("pinned"), "reminder");

@@ -93,6 +93,7 @@ export class RulesDraft {
 
   /** Adds the rules at these places that are still to be told, and answers whether all of them fitted. */
   offer(index: IndexBody, places: number[], occasion: Occasion, tokens = BUDGET): boolean {
+    if (places.length === 0) return true;
     const listener = listenerOf(this.context);
     for (const place of places) {
       const digest = index.digest(place);

@@ -65,11 +65,14 @@ export function compileRules(
   const placesOf = (test: (rule: Candidate) => boolean): number[] =>
     ranked.flatMap((rule, place) => (test(rule) ? place : []));
   const general = ranked.map((rule) => (holdsAnywhere(rule) ? rule : undefined));
+  const start = startBlocks(listed.filter(holdsAnywhere), ranked.filter(holdsAnywhere), memories.unread);
+  const atStart = new Set(start.flatMap(({ sections }) => sections.flatMap(({ items }) => items.map(({ text }) => text))));
+  const waiting = general.map((rule) => (rule && !atStart.has(wordingOf(rule)) ? rule : undefined));
   return {
     parts: {
-      start: startBlocks(listed.filter(holdsAnywhere), ranked.filter(holdsAnywhere), memories.unread),
+      start,
       markers: markers.map(({ text, rank }) => ({ text, rank })),
-      triggers: { paths: pathTriggers(ranked), actions: actionTriggers(general) },
+      triggers: { paths: pathTriggers(ranked), actions: actionTriggers(waiting) },
       pinned: placesOf(({ pinned }) => pinned),
       repeated: placesOf((rule) => !rule.pinned && holdsAnywhere(rule) && Boolean(rule.times_repeated)).slice(
         0,
