@@ -60,5 +60,9 @@ export function offerChanges(draft: RulesDraft, index: RuleIndex | undefined, co
       hasNewLeft = !draft.offer(body, general.take(MAX_NEW).toArray(), "new");
     });
   }
-  journal.set(RULES, { revision: hasNewLeft ? earlier : (index?.header.revision ?? ""), owed: !isComplete });
+  journal.set(RULES, {
+    revision: hasNewLeft ? earlier : (index?.header.revision ?? ""),
+    owed: !isComplete,
+    spentCues: [],
+  });
 }

@@ -47,7 +47,11 @@ function noteStart({ journal, event, workspace }: HookContext, index: RuleIndex)
   else if (!storeProblem) {
     keepRevision(workspace.home, index);
     // A resumed session may hold rules that have gone since.
-    journal.set(RULES, { revision, owed: hasPinned || !["", revision].includes(journal.get(RULES).revision) });
+    journal.set(RULES, {
+      revision,
+      spentCues: [],
+      owed: hasPinned || !["", revision].includes(journal.get(RULES).revision),
+    });
   }
 }
 

@@ -26,6 +26,11 @@ function takeReminder({ workspace, event, journal, reading }: HookContext): bool
   return false;
 }
 
+function offerReminder(draft: RulesDraft, index: IndexBody): void {
+  draft.offer(index, index.part("pinned"), "reminder");
+  draft.offer(index, index.part("repeated"), "reminder", REPEATED_TOKENS);
+}
+
 /** What the work is about, at the two moments when the prompt may not say: its beginning, and after a compaction. */
 async function backgroundOf(context: HookContext): Promise<string> {
   const { git } = context.journal.state;
@@ -42,7 +47,7 @@ function offerForPrompt(draft: RulesDraft, index: IndexBody, context: HookContex
   const mentions = prompt.split("@", MAX_MENTIONS).slice(1);
   const files = mentions.map((rest) => /^[^\s:#,;]{0,300}/.exec(rest)?.[0]?.replace(/[.?!)]+$/, "") ?? "");
   if (files.length > 0)
-    draft.offer(index, rulesForFiles(index.part("triggers").paths, files, event.cwd, workspace.root), "file");
+    draft.offer(index, rulesForFiles(index.part("triggers"), files, event.cwd, workspace.root), "file");
   draft.offer(index, searchRules(index, prompt, background), "prompt", MATCHES_TOKENS);
 }
 
@@ -65,15 +70,12 @@ export const relevantRules: Feature = {
       (await import("./changes.ts")).offerChanges(draft, index, context);
     if (!index?.header.revision) return { block: draft.block() };
 
-    const background = resumes || (isPrompt && journal.state.prompts === 1) ? await backgroundOf(context) : "";
-    withBody(index, (body) => {
-      if (reminds) {
-        draft.offer(body, body.part("pinned"), "reminder");
-        draft.offer(body, body.part("repeated"), "reminder", REPEATED_TOKENS);
-      }
-      if (carriesCallNotes && "tool" in event) offerForCall(draft, body, context, event.tool);
-      if (isPrompt || resumes) offerForPrompt(draft, body, context, background);
-    });
+    if (reminds) withBody(index, (body) => offerReminder(draft, body));
+    if (isPrompt || resumes) {
+      const background = resumes || journal.state.prompts === 1 ? await backgroundOf(context) : "";
+      withBody(index, (body) => offerForPrompt(draft, body, context, background));
+    }
+    if (carriesCallNotes && "tool" in event) offerForCall(draft, index, context, event.tool);
     return { block: draft.block() };
   },
 };

@@ -2,7 +2,7 @@
 import { recordShown } from "../../knowledge/memory/store/side-files.ts";
 import type { IndexBody } from "../../knowledge/rules/index-file.ts";
 import { isTold, type Occasion, recordTelling } from "../../knowledge/rules/told.ts";
-import { flag, number, optional, text } from "../../lib/shape.ts";
+import { flag, listOf, number, optional, text } from "../../lib/shape.ts";
 import type { Block, Item } from "../../model/blocks/block.ts";
 import { digestOf, type RuleOrigin, wordingOf } from "../../model/rule.ts";
 import { slice } from "../../session/slices.ts";
@@ -15,6 +15,8 @@ export const RULES = slice("rules", "cycle", {
   owed: flag,
   /** The context's size when the most important rules were last told. */
   remindedAt: optional(number),
+  /** The cues whose rules have all been told. */
+  spentCues: listOf(text),
   subagents: number,
 });
 

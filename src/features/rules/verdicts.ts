@@ -21,7 +21,7 @@ function judge(body: IndexBody, session: Session, ahead: DeliveredBlock[], promp
   const atStart = body.part("start").flatMap(({ sections }) => sections.flatMap(({ items }) => items));
   const startDigests = new Set(atStart.map(({ text }) => digestOf(text)));
   const matches = searchRules(body, prompt ?? "");
-  const commands = new Set(body.part("triggers").actions.flatMap(([, places]) => places));
+  const commands = new Set(body.part("triggers").flatMap(({ places }) => places));
 
   return digestsIn(body.part("digests")).map((digest, place) => {
     const { loadedFrom, ...rule } = body.rule(place);

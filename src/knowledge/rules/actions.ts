@@ -14,19 +14,19 @@ const ACTIONS = [
   {
     about:
       /\bcommit (?:messages?|subjects?|titles?|bod(?:y|ies))|\b(?:before|when|after) (?:every |each |any |a |you )?commit|\b(?:conventional|atomic|small|sign(?:ed)?|your|in) commits?\b|^(?:(?:never|always|do not|don['’]t|only):? )?(?:git )?(?:commit|amend)s?\b|co-authored-by|sign-?off/i,
-    signs: [EDIT, "git status", "git diff", "git add", "git commit"],
+    cues: [EDIT, "git status", "git diff", "git add", "git commit"],
   },
   {
     about: /(?<![\w-])(?:force[- ])?push(?:ing)?\b(?! notif)|\bpull requests?\b|\bPRs?\b/i,
-    signs: ["git add", "git commit", "git push", "gh pr"],
+    cues: ["git add", "git commit", "git push", "gh pr"],
   },
   {
     about: /\bbranch nam|\b(?:name|prefix|create|new|feature|topic) (?:a |your |new )?branch/i,
-    signs: ["git status", "git branch", "git checkout", "git switch"],
+    cues: ["git status", "git branch", "git checkout", "git switch"],
   },
   {
     about: /\brun(?:ning)?\b[^.;]{0,40}\b(?:tests?|pytest|lint\w*|typecheck|format\w*)\b/i,
-    signs: [EDIT],
+    cues: [EDIT],
   },
 ];
 
@@ -39,17 +39,17 @@ const COMMAND = /`([a-z][\w.-]{1,30}(?: run)? [a-z][\w:-]{1,30})[ `]|\b(git (?:r
 /** `rules` are by their places in the index. */
 export function actionTriggers(rules: (Rule | undefined)[]): Trigger[] {
   const triggers = new Map<string, Set<number>>();
-  const tie = (sign: string, place: number): void => void triggers.set(sign, new Set(triggers.get(sign)).add(place));
-  for (const { about, signs } of ACTIONS) {
+  const tie = (cue: string, place: number): void => void triggers.set(cue, new Set(triggers.get(cue)).add(place));
+  for (const { about, cues } of ACTIONS) {
     const places = rules.flatMap((rule, place) => (rule && about.test(rule.text) ? place : []));
-    for (const place of places.slice(0, MAX_RULES_PER_ACTION)) for (const sign of signs) tie(sign, place);
+    for (const place of places.slice(0, MAX_RULES_PER_ACTION)) for (const cue of cues) tie(cue, place);
   }
   for (const [place, { text = "" } = {}] of rules.entries()) {
     const named = [...text.matchAll(COMMAND)].map(([, quoted, bare]) => quoted ?? bare ?? "");
-    for (const sign of [...named, ...(text.match(PROGRAMS) ?? [])]) {
-      const tied = triggers.get(sign);
-      if (tied ? tied.size < MAX_RULES_PER_ACTION : triggers.size < MAX_COMMANDS) tie(sign, place);
+    for (const cue of [...named, ...(text.match(PROGRAMS) ?? [])]) {
+      const tied = triggers.get(cue);
+      if (tied ? tied.size < MAX_RULES_PER_ACTION : triggers.size < MAX_COMMANDS) tie(cue, place);
     }
   }
-  return [...triggers].map(([sign, places]) => [sign, [...places]]);
+  return [...triggers].map(([cue, places]) => ({ cue, places: [...places] }));
 }

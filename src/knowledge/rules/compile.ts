@@ -5,7 +5,7 @@ import { digestOf, type Rule, wordingOf } from "../../model/rule.ts";
 import type { Memories, MemoryRule } from "../memory/select.ts";
 import type { Marker } from "../team/markers.ts";
 import { actionTriggers } from "./actions.ts";
-import type { IndexedRule, Parts, Posting } from "./index-file.ts";
+import type { IndexedRule, Parts, Posting, Trigger } from "./index-file.ts";
 import type { InstructionMatcher } from "./instructions.ts";
 import { postingsOf } from "./postings.ts";
 import { rankRules } from "./rank.ts";
@@ -30,13 +30,13 @@ function distinct(rules: Candidate[]): Candidate[] {
   return [...groups.values()].map((same) => ({ ...(same[0] as Candidate), pinned: same.some(({ pinned }) => pinned) }));
 }
 
-function pathTriggers(rules: Candidate[]): Parts["triggers"]["paths"] {
+function pathTriggers(rules: Candidate[]): Trigger[] {
   const globs = rules.flatMap(({ paths, loadedFrom }, place) =>
     loadedFrom ? [] : paths.map((glob) => ({ glob, place })),
   );
   return [...Map.groupBy(globs, ({ glob }) => glob)]
     .slice(0, MAX_GLOBS)
-    .map(([glob, uses]) => [glob, uses.map(({ place }) => place), longestLiteral(glob)]);
+    .map(([glob, uses]) => ({ cue: longestLiteral(glob), glob, places: uses.map(({ place }) => place) }));
 }
 
 function holdsAnywhere({ paths, pinned, loadedFrom }: Candidate): boolean {
@@ -66,13 +66,15 @@ export function compileRules(
     ranked.flatMap((rule, place) => (test(rule) ? place : []));
   const general = ranked.map((rule) => (holdsAnywhere(rule) ? rule : undefined));
   const start = startBlocks(listed.filter(holdsAnywhere), ranked.filter(holdsAnywhere), memories.unread);
-  const atStart = new Set(start.flatMap(({ sections }) => sections.flatMap(({ items }) => items.map(({ text }) => text))));
+  const atStart = new Set(
+    start.flatMap(({ sections }) => sections.flatMap(({ items }) => items.map(({ text }) => text))),
+  );
   const waiting = general.map((rule) => (rule && !atStart.has(wordingOf(rule)) ? rule : undefined));
   return {
     parts: {
       start,
       markers: markers.map(({ text, rank }) => ({ text, rank })),
-      triggers: { paths: pathTriggers(ranked), actions: actionTriggers(waiting) },
+      triggers: [...pathTriggers(ranked), ...actionTriggers(waiting)],
       pinned: placesOf(({ pinned }) => pinned),
       repeated: placesOf((rule) => !rule.pinned && holdsAnywhere(rule) && Boolean(rule.times_repeated)).slice(
         0,

@@ -20,14 +20,18 @@ export interface Posting {
   weight: number;
 }
 
-/** A glob or a sign of an action, and the places of the rules that it calls up. */
-export type Trigger = [pattern: string, places: number[]];
+/** Calls up rules at a tool call. */
+export interface Trigger {
+  /** Words of a command or, with a glob, the longest text that any matching path holds. */
+  cue: string;
+  glob?: string;
+  places: number[];
+}
 
 export interface Parts {
   start: Block[];
   markers: { text: string; rank: number }[];
-  /** Each glob comes with the longest text that any matching path must hold. */
-  triggers: { paths: [...Trigger, literal: string][]; actions: Trigger[] };
+  triggers: Trigger[];
   pinned: number[];
   /** The most repeated first. */
   repeated: number[];
@@ -59,7 +63,7 @@ const WEIGHT_UNIT = 1000;
 /** What the whole of a weight of 1 adds to a score. */
 export const SCORE_UNIT = 100 * WEIGHT_UNIT;
 const TERMS_PER_BUCKET = 0.5;
-const FIRST_READ_BYTES = 2048;
+const FIRST_READ_BYTES = 4096;
 
 export function digestsIn(joined: string): string[] {
   const at = (_: unknown, place: number): string => joined.slice(place * DIGEST_LENGTH, (place + 1) * DIGEST_LENGTH);

@@ -30,7 +30,7 @@ const isUnsettled = (stats: Stats | undefined): boolean =>
   stats !== undefined && stats.size > 0 && isStillChanging(stats);
 
 interface Compiled
-  extends Pick<IndexHeader, "imported" | "hasPinned" | "hasMarkers" | "revision" | "layout" | "problems"> {
+  extends Pick<IndexHeader, "imported" | "cues" | "hasPinned" | "hasMarkers" | "revision" | "layout" | "problems"> {
   body: Buffer;
 }
 
@@ -45,6 +45,7 @@ function compile({ workspace, host }: Reader, memories: Memories, files: string[
     imported,
     revision,
     problems,
+    cues: parts.triggers.length > 0 ? [...new Set(parts.triggers.map(({ cue }) => cue))].join("\n") : undefined,
     hasPinned: parts.pinned.length > 0,
     hasMarkers: markers.length > 0,
   };

@@ -26,6 +26,8 @@ export interface IndexHeader {
   basis: string;
   /** A digest of the rules' wordings and pins; empty when there are none. */
   revision: string;
+  /** The triggers' cues, one a line: far quicker to read than JSON. */
+  cues?: string;
   hasPinned: boolean;
   hasMarkers: boolean;
   layout: Layout;

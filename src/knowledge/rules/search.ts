@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 import { canonicalPath, pathWithin } from "../../lib/files.ts";
 import { matchesGlob } from "../../lib/glob.ts";
-import { type IndexBody, type Parts, SCORE_UNIT } from "./index-file.ts";
+import { type IndexBody, SCORE_UNIT, type Trigger } from "./index-file.ts";
 import { termsOf } from "./terms.ts";
 
 /** Of a long prompt, the request is at one end, and the middle is pasted. */
@@ -15,7 +15,7 @@ const MAX_MATCHES = 16;
 /** The branch, the goal and the files in work count for less than what the user has just said. */
 const BACKGROUND_PERCENT = 90;
 
-/** The sign of an action that any edit gives. */
+/** The cue that any edit gives. */
 export const EDIT = "@edit";
 
 function endsOf(text: string): string {
@@ -50,27 +50,27 @@ export function searchRules(index: IndexBody, prompt: string, background = ""): 
 }
 
 /** The places of the rules for these files. A file is named as seen from `cwd`, and may lie behind a link. */
-export function rulesForFiles(globs: Parts["triggers"]["paths"], files: string[], cwd: string, root: string): number[] {
+export function rulesForFiles(triggers: Trigger[], files: string[], cwd: string, root: string): number[] {
   const inner = files.flatMap(
     (file) =>
       pathWithin(root, resolve(cwd, file)) ??
       pathWithin(root, resolve(canonicalPath(cwd), pathWithin(cwd, resolve(cwd, file)) ?? canonicalPath(file))) ??
       [],
   );
-  return globs.flatMap(([glob, places, literal]) =>
-    inner.some((path) => path.includes(literal) && matchesGlob(glob, path)) ? places : [],
+  return triggers.flatMap(({ cue, glob, places }) =>
+    glob && inner.some((path) => path.includes(cue) && matchesGlob(glob, path)) ? places : [],
   );
 }
 
-function hasWords(command: string, sign: string): boolean {
+function hasWords(command: string, cue: string): boolean {
   const isGap = (at: number): boolean => " \t\n;&|()'\"/".includes(command.charAt(at));
-  for (let at = command.indexOf(sign); at !== -1; at = command.indexOf(sign, at + 1)) {
-    if (isGap(at - 1) && isGap(at + sign.length)) return true;
+  for (let at = command.indexOf(cue); at !== -1; at = command.indexOf(cue, at + 1)) {
+    if (isGap(at - 1) && isGap(at + cue.length)) return true;
   }
   return false;
 }
 
 /** The places of the rules about this command line, or about what usually follows it. */
-export function rulesForAction(actions: Parts["triggers"]["actions"], command: string): number[] {
-  return actions.flatMap(([sign, places]) => (hasWords(command, sign) ? places : []));
+export function rulesForAction(triggers: Trigger[], command: string): number[] {
+  return triggers.flatMap(({ cue, glob, places }) => (!glob && hasWords(command, cue) ? places : []));
 }
