@@ -1,7 +1,7 @@
 /** Keeps the standing of required checks in the session's journal, which subagents share. */
 import { type Requirement, STANDING, type Standing } from "../../knowledge/guards/checks.ts";
+import { deadlineFor } from "../../knowledge/guards/decide.ts";
 import type { Guard } from "../../knowledge/guards/guard.ts";
-import { deadlineFor } from "../../knowledge/guards/lookup.ts";
 import { reachOf } from "../../knowledge/guards/reach.ts";
 import { flag, text } from "../../lib/shape.ts";
 import { fingerprint } from "../../lib/text.ts";

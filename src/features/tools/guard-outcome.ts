@@ -1,5 +1,6 @@
-import type { GuardDecision } from "../../knowledge/guards/decide.ts";
-import type { Hit } from "../../knowledge/guards/lookup.ts";
+import { decide } from "../../knowledge/guards/decide.ts";
+import type { Screened } from "../../knowledge/guards/lookup.ts";
+import type { Hit } from "../../knowledge/guards/match.ts";
 import { fingerprint } from "../../lib/text.ts";
 import { withinBytes } from "../../model/blocks/within-bytes.ts";
 import type { HookContext, Outcome, ToolHook } from "../feature.ts";
@@ -20,10 +21,10 @@ function markOf({ event: { tool } }: HookContext<ToolHook>): string {
   return fingerprint(tool.kind === "shell" ? tool.command : tool.kind === "write" ? tool.paths.join() : "");
 }
 
-export function guardOutcome(context: HookContext<"pre-tool">, decision: GuardDecision): Outcome | undefined {
-  const { hits, refusal, problems, requirements, call, unchecked } = decision;
+export function guardOutcome(context: HookContext<"pre-tool">, screened: Screened): Outcome | undefined {
+  const { hits, refusal, problems, requirements, unchecked } = decide(context.workspace, screened, context.deadline);
   if (refusal) return { refusal: guardBlock(context, [objectionTo(refusal)]) };
-  const objections = [...hits.map(objectionTo), ...(call ? objectionsBefore(context, requirements, call) : [])];
+  const objections = [...hits.map(objectionTo), ...objectionsBefore(context, requirements, screened.call)];
   const refusing = objections.find(({ action }) => action === "refuse");
   if (refusing) return { refusal: guardBlock(context, [refusing]) };
   const notice = unchecked ?? tellOnce(context, problems, "The other guards apply.")?.notice;

@@ -1,4 +1,4 @@
-import { decide } from "../../knowledge/guards/decide.ts";
+import { screen } from "../../knowledge/guards/lookup.ts";
 import type { Feature, ToolHook } from "../feature.ts";
 import { HELD } from "./held-warnings.ts";
 
@@ -8,14 +8,13 @@ export const guards: Feature<ToolHook> = {
   forSubagents: true,
   personal: true,
   run(context) {
-    const { event, journal, workspace, deadline } = context;
+    const { event, journal, workspace } = context;
     if (event.kind === "post-tool") {
       if (journal.get(HELD).warnings.length === 0) return undefined;
       return import("./guard-outcome.ts").then(({ heldOutcome }) => heldOutcome({ ...context, event }));
     }
-    const decision = decide(workspace, event.tool, event.cwd, deadline);
-    const { hits, problems, requirements, unchecked } = decision;
-    if (hits.length + problems.length + requirements.length === 0 && !unchecked) return undefined;
-    return import("./guard-outcome.ts").then(({ guardOutcome }) => guardOutcome({ ...context, event }, decision));
+    const screened = screen(workspace, event.tool, event.cwd);
+    if (!screened) return undefined;
+    return import("./guard-outcome.ts").then(({ guardOutcome }) => guardOutcome({ ...context, event }, screened));
   },
 };

@@ -10,8 +10,7 @@ import { resolveWord } from "../../shell/invocations.ts";
 import { Home } from "../../workspace/home.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Guard, guardsFile } from "./guard.ts";
-import type { Hit } from "./lookup.ts";
-import { commandLine, matchGuard } from "./match.ts";
+import { commandLine, type Hit, matchGuard } from "./match.ts";
 
 const SETTINGS = "enabled guards.builtin memory.auto_approve_threshold memory.reword_command memory.from_scripts";
 /** Every other subcommand of `memory` is refused, so that a new one is covered from the start. */

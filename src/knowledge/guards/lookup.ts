@@ -1,19 +1,19 @@
-/** Finds the guards that a call trips, without reading guards.toml while it is unchanged. */
+/** Finds the guards that a call could trip, without reading guards.toml while it is unchanged. */
 
 import type { Stats } from "node:fs";
 import { isStillChanging, stampOf } from "../../lib/stamp.ts";
 import { fingerprint } from "../../lib/text.ts";
-import type { Call } from "../../shell/call.ts";
+import type { ToolCall } from "../../model/tool.ts";
+import { type Call, MAX_COMMAND_LENGTH, readCall } from "../../shell/call.ts";
+import { onDisk } from "../../shell/on-disk.ts";
 import { cached } from "../../workspace/cache.ts";
+import { userHome } from "../../workspace/home.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { readGuardFile } from "./file.ts";
 import { fileInForce, type Guard, type GuardScope, guardScopes } from "./guard.ts";
 import { keysOfCall, keysOfGuard, REQUIREMENT } from "./keys.ts";
-import { type Match, matchGuard } from "./match.ts";
-import { reachOf } from "./reach.ts";
 
-/** Far more than honest guards need, and all that a clone may add to a tool call. */
-const TEAM_MATCHING_MS = 250;
+type Guarded = Extract<ToolCall, { kind: "shell" | "write" }>;
 
 interface Source {
   scope: GuardScope;
@@ -21,17 +21,16 @@ interface Source {
   stats: Stats;
 }
 
-export interface Hit extends Match {
-  guard: Guard;
-}
-
-export interface Findings {
-  hits: Hit[];
-  /** Guards that may want a check first. Only the session can tell whether it has passed. */
-  requirements: Guard[];
-  problems: string[];
-  /** Why a part of the call was not checked. */
-  unchecked?: string;
+/** A call that needs a closer look. */
+export interface Screened {
+  tool: Guarded;
+  call: Call;
+  /** The built-in guard could match it. */
+  builtIn: boolean;
+  /** The command is too long to be read in full. */
+  isCut: boolean;
+  /** The guards that could match it, the personal ones first. */
+  files: (Source & Indexed)[];
 }
 
 /** Six characters a key. Two keys that share a digest cost only a closer look. */
@@ -67,7 +66,7 @@ interface Indexed {
 }
 
 /** The files that exist and apply here, the personal one first. */
-export function guardFiles(workspace: Workspace): Source[] {
+function guardFiles(workspace: Workspace): Source[] {
   return guardScopes(workspace).flatMap((scope) => {
     const file = scope === "personal" || workspace.config.enabled ? fileInForce(workspace, scope) : undefined;
     return file ? { scope, ...file } : [];
@@ -81,28 +80,27 @@ export function requirementsOf(workspace: Workspace): Guard[] {
   );
 }
 
-export function deadlineFor(scope: GuardScope, deadline: number): number {
-  return scope === "team" ? Math.min(deadline, Date.now() + TEAM_MATCHING_MS) : deadline;
+/** Most calls name nothing of ours, and are spared the built-in guard's closer look. */
+function mayConcernUs(tool: Guarded, cwd: string, home: string): boolean {
+  const isOurs = (text: string): boolean => text.includes(home) || text.includes(".tidemark");
+  if (tool.kind === "write")
+    return isOurs(cwd) || tool.paths.some((path) => path.endsWith(".toml") || path.endsWith(".db") || isOurs(path));
+  const { command, folder = "" } = tool;
+  const cues = ["tidemark", "TIDEMARK", "guards.toml", "remember", "Remember", "REMEMBER", home];
+  return cues.some((cue) => command.includes(cue)) || isOurs(cwd) || isOurs(folder);
 }
 
-/** The guards of one file that match, in its order. */
-export function findHits(workspace: Workspace, source: Source, call: Call, deadline: number): Findings {
-  const { entries, problems } = candidates(workspace, source, keysOfCall(call));
-  const findings: Findings = { hits: [], requirements: [], problems };
-  if (entries.length === 0) return findings;
-  const reach = reachOf(workspace);
-  const limit = deadlineFor(source.scope, deadline);
-  for (const { guard } of entries) {
-    if (guard.requires) findings.requirements.push(guard);
-    const { call: judged, roots } = reach.narrow(guard, call);
-    const match = matchGuard(guard, judged, roots, limit);
-    if (match) findings.hits.push({ ...match, guard });
-    if (match && guard.action === "refuse") break;
-    if (Date.now() > limit)
-      return {
-        ...findings,
-        unchecked: `${source.path}: too slow to check this call in full. Simplify its patterns.`,
-      };
-  }
-  return findings;
+/** Undefined for the usual call, which no guard could match and which brings up no problem. */
+export function screen(workspace: Workspace, tool: ToolCall, cwd: string): Screened | undefined {
+  if (tool.kind !== "shell" && tool.kind !== "write") return undefined;
+  const { config, home, env } = workspace;
+  const builtIn = config["guards.builtin"] && mayConcernUs(tool, cwd, home.dir);
+  const sources = guardFiles(workspace);
+  if (!builtIn && sources.length === 0) return undefined;
+  const call = onDisk(readCall(tool, cwd, userHome(env)));
+  const keys = keysOfCall(call);
+  const files = sources.map((source) => ({ ...source, ...candidates(workspace, source, keys) }));
+  const isCut = tool.kind === "shell" && tool.command.length > MAX_COMMAND_LENGTH;
+  const isNews = builtIn || isCut || files.some(({ entries, problems }) => entries.length + problems.length > 0);
+  return isNews ? { tool, call, builtIn, isCut, files } : undefined;
 }

@@ -5,7 +5,7 @@ import { listed } from "../../shell/dialects.ts";
 import { workingFolder } from "../../shell/pushes.ts";
 import { onlyReads } from "../../shell/read-only.ts";
 import { matchesPrefix, readPrefix } from "./commands.ts";
-import type { GuardDraft } from "./guard.ts";
+import type { Guard, GuardDraft } from "./guard.ts";
 import { caughtPath, covers, type Origins } from "./paths.ts";
 import { addsText } from "./text.ts";
 
@@ -17,6 +17,10 @@ export interface Match {
   pattern: string;
   /** The command or the path that it caught. */
   subject: string;
+}
+
+export interface Hit extends Match {
+  guard: Guard;
 }
 
 export function commandLine({ program, args }: Command): string {

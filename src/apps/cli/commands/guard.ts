@@ -8,6 +8,7 @@ import {
   PATTERN_KEYS,
   patternsFrom,
 } from "../../../knowledge/guards/guard.ts";
+import { screen } from "../../../knowledge/guards/lookup.ts";
 import { describeGuard } from "../../../knowledge/guards/offer.ts";
 import { reachOf } from "../../../knowledge/guards/reach.ts";
 import {
@@ -22,6 +23,7 @@ import { UserError } from "../../../lib/errors.ts";
 import { excerpt } from "../../../lib/excerpt.ts";
 import type { ToolCall } from "../../../model/tool.ts";
 import { type Call, readCall } from "../../../shell/call.ts";
+import { onDisk } from "../../../shell/on-disk.ts";
 import { userHome } from "../../../workspace/home.ts";
 import { identifyProject, rememberProject } from "../../../workspace/project-identity.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
@@ -164,16 +166,11 @@ const test = action({
         ? { kind: "shell", command: line }
         : { kind: "write", paths: [path], edits: text === undefined ? [] : [{ path, text, replaces: "" }] };
     const { workspace } = openRuntime();
-    const decided = decide(workspace, tool, process.cwd(), Date.now() + 10_000);
-    const {
-      hits,
-      refusal,
-      problems,
-      unchecked,
-      call = readCall(tool, process.cwd(), userHome(workspace.env)),
-    } = decided;
+    const screened = screen(workspace, tool, process.cwd());
+    const { hits, refusal, requirements, problems, unchecked } = decide(workspace, screened, Date.now() + 10_000);
+    const call = screened?.call ?? onDisk(readCall(tool, process.cwd(), userHome(workspace.env)));
     for (const problem of [...problems, ...(unchecked ? [unchecked] : [])]) warn(shown(problem, 500));
-    const requires = owedAfterEdit(workspace, decided.requirements, call);
+    const requires = owedAfterEdit(workspace, requirements, call);
     const runs = call.commands.flatMap(({ program, args }) => (program ? [program, ...args].join(" ") : []));
     const writes = call.writes.map((write) => write.path);
     const decision = refusal ? "refuse" : hits.length > 0 ? "warn" : "pass";
