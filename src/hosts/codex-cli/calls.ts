@@ -3,7 +3,6 @@
  * what the host ran, and a long command ends in the answer to a later poll.
  */
 
-import { fileURLToPath } from "node:url";
 import { asArray, asObject, asString, type Json, parseObject } from "../../lib/json.ts";
 import type { ToolCall } from "../../model/tool.ts";
 import type { Entry } from "../../model/transcript.ts";
@@ -147,10 +146,10 @@ function ranEntries(run: Json, state: Json, tool: ToolCall, result: CommandResul
   return asArray(state.closed).includes(id) ? [] : [{ kind: "call", id, tool }, ended];
 }
 
-/** Newer versions write a folder as a URL. */
+/** Newer versions write a folder as a URL. `node:url` would cost every hook its load. */
 function folderOf(cwd: string | undefined): string | undefined {
   try {
-    return cwd?.startsWith("file:") ? fileURLToPath(cwd) : cwd;
+    return cwd?.startsWith("file:") ? decodeURIComponent(new URL(cwd).pathname).replace(/^\/(?=\w:)/, "") : cwd;
   } catch {
     return undefined;
   }

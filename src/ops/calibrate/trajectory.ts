@@ -23,6 +23,7 @@ export interface Step {
 export interface Cycle {
   steps: Step[];
   window: WorkingWindow;
+  model?: string;
   /** The one that ended it. */
   compaction?: { trigger?: string; tokensBefore?: number };
 }
@@ -70,7 +71,7 @@ function recordTrajectory(workspace: Workspace, host: Host, path: string): Recor
     const { env, root, config } = workspace;
     const configured = config["context_monitor.context_window_tokens"] ?? undefined;
     const window = host.window({ ...facts, configured, peak: sizes[0] ?? 0, previous: sizes[1], env, root });
-    return steps.length > 0 ? [{ steps, window, compaction }] : [];
+    return steps.length > 0 ? [{ steps, window, model: facts.model, compaction }] : [];
   }
 
   function visit(entry: Entry, position: number): void {
