@@ -60,6 +60,24 @@ test.each([
 );
 
 test.each(HOSTS)(
+  "a scripted run of %s teaches nothing",
+  async (host) => {
+    using box = installed(host);
+    const place = { home: box.home, cwd: box.cwd };
+    // Codex runs no hook until an interactive session has reviewed it.
+    if (host === "codex-cli") await runAgent(host, { ...place, turns: [{ prompt: "Hello" }] });
+    const run = await runAgent(host, {
+      ...place,
+      options: { scripted: true },
+      turns: [{ prompt: "remember: always use pnpm, not npm" }],
+    });
+    expect(blocks(run.requests[0], "context-monitor")).toHaveLength(1);
+    expect([texts(box), texts(box, "--pending")]).toEqual([[], []]);
+  },
+  TIMEOUT,
+);
+
+test.each(HOSTS)(
   "in %s a rewind takes back the turn's proposals",
   async (host) => {
     using box = installed(host, { args: ["--allow-tools"] });
