@@ -78,6 +78,8 @@ export function dialectOf(program: string, verb?: string): Dialect {
     case "ln":
     case "install":
       return { valued: "-t --target-directory -m -o -g -S", synonyms: "-t=--target-directory -f=--force" };
+    case "patch":
+      return { valued: "-p -i -d -o -r -F --input", synonyms: "--input=-i" };
     case "rsync":
       return {
         valued:

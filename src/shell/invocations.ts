@@ -2,7 +2,7 @@
 import { isAbsolute, join, resolve } from "node:path";
 import type { ShellSyntax } from "../model/tool.ts";
 import { afterOptions, launchedBy } from "./launchers.ts";
-import { type Mark, parseScript, programName, type SimpleCommand, type Subshell } from "./parse.ts";
+import { type Mark, parseScript, programName, type SimpleCommand, type Subshell, withValues } from "./parse.ts";
 import { posixTwin } from "./powershell.ts";
 
 export interface Invocation {
@@ -89,7 +89,11 @@ function readScript(script: string, walk: Walk): void {
     const [first, ...rest] = posixTwin(invocation, walk.syntax)?.words ?? command.words;
     if (first === "cd" || first === "pushd") {
       const target = rest.find((word) => word === "-" || !word.startsWith("-")) ?? "~";
-      folders.set(command.subshell, target === "-" ? walk.cwd : resolveWord(target, here));
+      const [folder = target, other] = withValues(target, command.variables);
+      folders.set(
+        command.subshell,
+        target === "-" ? walk.cwd : other === undefined ? resolveWord(folder, here) : undefined,
+      );
     } else if (first === "popd") folders.set(command.subshell, walk.cwd);
     feeder = command.piped ? invocation : undefined;
   }

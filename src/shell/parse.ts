@@ -11,11 +11,17 @@ export interface SimpleCommand {
   appends?: boolean;
   /** A here-document or here-string on its standard input. */
   input?: string;
+  /** The file after `<`. */
+  inputFile?: string;
+  /** What the line has given its variables so far, by assignment or in a `for`. */
+  variables?: Variables;
   /** Its output goes into the next command. */
   piped?: boolean;
   /** The parentheses or substitution around it, beyond which a `cd` has no effect. */
   subshell?: Subshell;
 }
+
+export type Variables = ReadonlyMap<string, string[]>;
 
 export interface Subshell {
   parent?: Subshell;
@@ -28,6 +34,9 @@ export interface Subshell {
 export type Mark = string;
 
 const MAX_SHELL_NESTING = 32;
+const MAX_VARIABLES = 20;
+const MAX_VALUES = 50;
+const MAX_VALUE_LENGTH = 1000;
 
 const KEYWORDS = ["!", "{", "}", "if", "then", "else", "elif", "fi", "while", "until", "do", "done", "esac"];
 /** What follows these is a list of values, not a command. */
@@ -39,6 +48,7 @@ interface Scan {
   at: number;
   syntax: ShellSyntax;
   tokens: (SimpleCommand | Mark)[];
+  variables?: Variables;
   /** The command that is being read. */
   command?: SimpleCommand;
   subshell?: Subshell;
@@ -79,17 +89,23 @@ function readList(scan: Scan, depth: number, inParentheses: boolean): void {
   let command: SimpleCommand = { words: [], writes: [] };
   let documents: HereDocument[] = [];
   let openCases = 0;
-  let assigns = false;
+  let assignments: string[] = [];
   const finish = (mark?: Mark): void => {
     const [first] = command.words;
     if (scan.subshell) command.subshell = scan.subshell;
+    if (scan.variables) command.variables = scan.variables;
+    if (first === "for") define(scan, command.words[1] ?? "", command.words.slice(3));
+    if (first === undefined || first === "export" || first === "local") {
+      for (const word of [...assignments, ...command.words.filter(isAssignment)])
+        define(scan, word.slice(0, word.indexOf("=")), [word.slice(word.indexOf("=") + 1)]);
+    }
     // In `[[ a > b ]]` the sign compares.
     if (first === "[[") command.writes = [];
     if (first !== undefined) tokens.push(LIST_KEYWORDS.includes(first) ? first : command);
     else if (command.writes.length > 0) tokens.push(command);
-    else if (assigns) tokens.push(":");
+    else if (assignments.length > 0) tokens.push(":");
     if (mark && mark !== tokens.at(-1)) tokens.push(mark);
-    [command, assigns] = [{ words: [], writes: [] }, false];
+    [command, assignments] = [{ words: [], writes: [] }, []];
   };
 
   while (scan.at < text.length) {
@@ -111,7 +127,7 @@ function readList(scan: Scan, depth: number, inParentheses: boolean): void {
       readRedirection(scan, command, documents, depth);
     } else if (char === "(" && next === "(" && isArithmetic(scan)) {
       skipTo(scan, "))", true);
-      assigns = true;
+      tokens.push(":");
     } else if (char === "(") {
       scan.at++;
       // `name()` defines a function and runs nothing.
@@ -140,7 +156,7 @@ function readList(scan: Scan, depth: number, inParentheses: boolean): void {
       const redirects = text[scan.at] === ">" || text[scan.at] === "<";
       if (leads && raw === "case") openCases++;
       if (leads && raw === "esac") openCases--;
-      assigns ||= leads && isAssignment(raw);
+      if (leads && isAssignment(raw)) assignments.push(word);
       if (leads && isAssignment(raw) && text[scan.at] === "(") skipTo(scan, ")", true);
       else if (redirects && raw.length === 1 && raw >= "0" && raw <= "9") continue;
       else if (raw === "{" && command.words[0] === "function") command.words = [];
@@ -151,6 +167,23 @@ function readList(scan: Scan, depth: number, inParentheses: boolean): void {
     }
   }
   finish();
+}
+
+function define(scan: Scan, name: string, words: string[]): void {
+  const { variables } = scan;
+  if (variables && variables.size >= MAX_VARIABLES && !variables.has(name)) return;
+  const values = words.slice(0, MAX_VALUES).flatMap((word) => withValues(word, variables));
+  scan.variables = new Map(variables).set(
+    name,
+    values.slice(0, MAX_VALUES).filter(({ length }) => length <= MAX_VALUE_LENGTH),
+  );
+}
+
+/** The word once for each value of the first variable in it, where the line has set that variable. */
+export function withValues(word: string, variables: Variables | undefined): string[] {
+  const found = variables && /\$(?:(\w+)|\{(\w+)\})/.exec(word);
+  const values = found && variables.get(found[1] ?? found[2] ?? "");
+  return found && values?.length ? values.map((value) => word.replace(found[0], () => value)) : [word];
 }
 
 /** A backslash in a Windows command is part of a path. */
@@ -192,7 +225,8 @@ function readRedirection(scan: Scan, command: SimpleCommand, documents: HereDocu
   const target = readWord(scan, depth);
   if (target === "") return;
   if (operator.endsWith(">>")) command.appends = true;
-  if (operator === "<<<") command.input = target;
+  if (operator === "<") command.inputFile = target;
+  else if (operator === "<<<") command.input = target;
   else if (operator.startsWith("<<"))
     documents.push({ command, delimiter: target, expands: scan.at - start === target.length });
   else if (operator.includes(">") && !(operator === ">&" && target.length === 1)) command.writes.push(target);

@@ -1,12 +1,13 @@
 /** The files that a command would change, as far as its words tell. */
 import { basename, dirname, join } from "node:path";
-import { statOf } from "../lib/files.ts";
+import { peekText, statOf } from "../lib/files.ts";
 import { expandBraces, matchesGlob } from "../lib/glob.ts";
 import type { TextEdit } from "../model/tool.ts";
 import type { Arguments } from "./arguments.ts";
 import { listed } from "./dialects.ts";
 import { type Search, searchOf } from "./find.ts";
 import { type Invocation, printedBy, resolveWord } from "./invocations.ts";
+import { withValues } from "./parse.ts";
 import { editsByScript } from "./sed.ts";
 
 export interface Write {
@@ -35,10 +36,11 @@ export function writesOf(invocation: Invocation, parsed: Arguments, userHome: st
   const writes: Write[] = [];
   const has = (names: string): boolean => options.some((option) => listed(names, option));
   const valuesOf = (option: string): string[] => operands.flatMap(({ word, after }) => (after === option ? word : []));
+  const { source, input } = invocation;
   let { cwd } = invocation;
   const pathOf = (word: string): string | undefined => (word === "" ? undefined : resolveWord(word, { cwd, userHome }));
   const add = (words: string[], how: Partial<Write> = {}): void => {
-    for (const word of words.flatMap(expandBraces)) {
+    for (const word of words.flatMap((each) => withValues(each, source.variables)).flatMap(expandBraces)) {
       const path = word === "{}" ? undefined : pathOf(word);
       if (path && !path.startsWith("/dev/")) writes.push({ path, removes: false, ...how });
     }
@@ -60,17 +62,21 @@ export function writesOf(invocation: Invocation, parsed: Arguments, userHome: st
   if (invocation.wraps) return writes;
   const files = operands.flatMap(({ word, isValue }) => (isValue ? [] : word));
 
+  const patched = (diffs: string[]): string[] =>
+    [input, ...[...diffs, source.inputFile ?? ""].map((diff) => peekText(pathOf(diff) ?? ""))].flatMap((diff) =>
+      filesInDiff(diff),
+    );
   const transfer = (sources: string[], moves: boolean): void => {
     const target = valuesOf("--target-directory")[0] ?? sources.pop() ?? "";
     const isRsync = program === "rsync";
     if (isRsync && /^[^/]{2,}:/.test(target)) return;
     const intoFolder = isRsync || target.endsWith("/") || statOf(pathOf(target) ?? "")?.isDirectory();
     const excluded = isRsync ? valuesOf("--exclude") : [];
-    for (const source of sources) {
-      const folder = pathOf(source);
+    for (const each of sources) {
+      const folder = pathOf(each);
       const isFolder = program !== "ln" && folder !== undefined && statOf(folder)?.isDirectory() === true;
-      const isContents = source.endsWith("/.") || (isRsync && source.endsWith("/"));
-      const name = isContents || !intoFolder ? "" : basename(source);
+      const isContents = each.endsWith("/.") || (isRsync && each.endsWith("/"));
+      const name = isContents || !intoFolder ? "" : basename(each);
       const finds = (path: string): boolean => !excluded.some((glob) => matchesGlob(glob, join(name, path)));
       add([join(target, name)], isFolder ? { search: { folder, finds, enters: finds } } : {});
     }
@@ -103,7 +109,7 @@ export function writesOf(invocation: Invocation, parsed: Arguments, userHome: st
       addGiven(files.slice(has("-w -x -r") ? 0 : 1), { keepsContent: true, recursive: has("--recursive -R") });
       break;
     case "patch":
-      if (!has("--dry-run")) add([...files.slice(0, 1), ...filesInDiff(invocation.input)]);
+      if (!has("--dry-run")) add([...files.slice(0, 1), ...patched([...files.slice(1), ...valuesOf("-i")])]);
       break;
     case "cp":
     case "ln":
@@ -146,7 +152,7 @@ export function writesOf(invocation: Invocation, parsed: Arguments, userHome: st
       for (const folder of valuesOf("-C")) cwd = pathOf(folder);
       if (files[0] === "rm" && !has("--cached -n --dry-run")) addGiven(files.slice(1), { removes: true });
       if (files[0] === "mv") transfer(files.slice(1), true);
-      if (files[0] === "apply" && !has("--check --stat --cached")) add(filesInDiff(invocation.input));
+      if (files[0] === "apply" && !has("--check --stat --cached")) add(patched(files.slice(1)));
       break;
     default:
       // Only a file that is named counts: in a folder, a formatter follows its own list of what to leave alone.

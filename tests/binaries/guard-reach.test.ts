@@ -114,6 +114,7 @@ describe("a path guard", () => {
     "src/lib/b.test.ts": "",
     "out/generated/a.ts": "",
     "x/c.ts": "",
+    "fix.diff": "--- a/src/generated/a.ts\n+++ b/src/generated/a.ts\n",
   };
 
   test("sees wildcards, searches and copies of folders", () => {
@@ -129,6 +130,8 @@ describe("a path guard", () => {
         "rsync -a out/ src/",
         "rsync -a x/ src/generated/ --exclude tmp",
         "cp -r out/. src",
+        "git apply fix.diff",
+        "patch -p1 < fix.diff",
         "tar xzf a.tgz -C src/generated",
         "npx prettier --write src/generated/a.ts",
         "git apply <<EOF\n--- a/src/generated/a.ts\n+++ b/src/generated/a.ts\nEOF",

@@ -65,14 +65,21 @@ function tablesIn(text: string, path: string, problems: string[]): unknown[] {
   try {
     document = parseToml(text, path);
   } catch (error) {
-    problems.push(messageOf(error));
-    return salvage(text, path);
+    const pasted = text.includes("\u00a0") ? " It has no-break spaces, as pasted text does: type plain ones." : "";
+    problems.push(messageOf(error) + pasted);
+    return salvage(text.replaceAll("\u00a0", " "), path);
   }
   const { version = GUARDS_VERSION, guard = [], ...others } = document;
-  if (version !== GUARDS_VERSION) problems.push(`${path}: version must be ${GUARDS_VERSION}. Upgrade tidemark.`);
+  const fault = versionFault(version, path);
+  if (fault) problems.push(fault);
   for (const name of Object.keys(others).slice(0, MAX_PROBLEMS))
     problems.push(`${path}: unknown key "${clip(name, 40)}". Start each guard with a [[guard]] line.`);
   return Array.isArray(guard) ? guard : [guard];
+}
+
+export function versionFault(version: unknown, path: string): string | undefined {
+  if (version === GUARDS_VERSION) return undefined;
+  return `${path}: version must be ${GUARDS_VERSION}${typeof version === "number" ? ". Upgrade tidemark" : ", without quotes"}.`;
 }
 
 /** The tables that parse on their own, in a file that does not. */

@@ -22,7 +22,7 @@ export function caughtPath(glob: string, except: string[], write: Write, origins
     reaches(glob, { ...write, path }, origins) && !except.some((each) => covers(each, path, origins));
   const { path, search } = write;
   if (!search) return isCaught(path) ? path : undefined;
-  if (search.finds("", true) && isCaught(path)) return path;
+  if (!origins.roots.includes(path) && search.finds("", true) && isCaught(path)) return path;
   // Starting where the glob does keeps a search of the whole repository short.
   const starts = anchorsOf(glob, origins).flatMap(
     (anchor) => pathWithin(path, anchor) ?? (pathWithin(anchor, path) === undefined ? [] : ""),

@@ -9,7 +9,7 @@ import { nearest } from "../../lib/text.ts";
 import { parseToml } from "../../lib/toml.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { builtInGuard } from "./built-in.ts";
-import { type GuardFile, guardFrom, nameFor, parseGuards, readGuardFile, tableOf } from "./file.ts";
+import { type GuardFile, guardFrom, nameFor, parseGuards, readGuardFile, tableOf, versionFault } from "./file.ts";
 import {
   fileInForce,
   GUARDS_VERSION,
@@ -163,8 +163,8 @@ function rewrite(workspace: Workspace, scope: GuardScope, change: Change): void 
     const file = openForEdit(path, scope === "personal" ? 0o600 : 0o644);
     const before = file.text ?? `version = ${GUARDS_VERSION}\n`;
     const { version = GUARDS_VERSION } = parseToml(before, path);
-    if (version !== GUARDS_VERSION)
-      throw new UserError(`${path}: version must be ${GUARDS_VERSION}. Upgrade tidemark.`);
+    const fault = versionFault(version, path);
+    if (fault) throw new UserError(fault);
     const after = change(before, parseGuards(before, path, scope));
     if (!after) return;
     const saved = parseGuards(after.text, path, scope).guards;
