@@ -21,7 +21,7 @@ const ADVICE = /\b(?:instead|rather than|prefer|always)\b|^(?:bad|good|wrong|cor
 
 /** Words that a bare "Never" or "Always" may be wrapped in: "Things that you must never do". */
 const WRAPPING =
-  /\b(?:what|things?|that|you|we|i|claude|agents?|the|ai|assistant|to|any|of|following|these|this|them|it|are|is|please|absolutely|strictly|ever|critical|important|hard|rules?|list|actions?|operations?|practices|patterns|common|will|shall|must|should)\b/g;
+  /(?<!-)\b(?:what|things?|that|you|we|i|claude|agents?|the|ai|assistant|to|any|of|following|these|this|them|it|are|is|please|absolutely|strictly|ever|critical|important|hard|rules?|list|actions?|operations?|practices|patterns|common|will|shall|must|should)\b/g;
 const FORBIDS =
   /^(?:never|(?:do |may )?not|don'?t'?s?|(?:must|should)n't|forbidden|prohibited|banned|disallowed|not allowed|no-?gos?)(?: do)?$/;
 const DISCOURAGES = /^(?:avoid(?: doing)?|anti-?patterns?(?: avoid)?)$/;
@@ -37,7 +37,7 @@ const WARNS =
   /\b(?:never|not|no|don'?t'?s?|avoid\w*|forbid\w*|prohibit\w*|ban(?:s|ned)?|disallow\w*|discourag\w*|off.limits|anti-?patterns?|mistakes?|pitfalls?|bad|wrong|incorrect|smells?|red flags?|unacceptable|violations?|dangerous|deprecated|obsolete|outdated|retired|rejected|old rules|out of scope|non-goals?|roadmap|todo|backlog|ideas|nie(?:mals)?|nicht|verbot\w*|vermeiden|jamais|pas|interdit\w*|[eé]?vit[ae]r|nunca|proh?ibid\w*|vietato|mai|nooit)\b|никогда|запре|нельзя|(?:^| )не |禁|不要|不得|避免|いけない|しない|금지|하지 ?마/i;
 /** What follows holds only then, or only there. */
 const NARROWS =
-  /^(?:when|whenever|before|after|if|unless|while|during|in|on|for|only|ask|with|without)\b|\b(?:first|only|approval|permission|confirm\w*|optional|checklist|front-?end|back-?end|python|typescript|javascript|rust|go|java|kotlin|swift|ruby|php|sql|css|ios|android|windows|macos|linux|production|staging)\b|\w\/|`|[^\p{Script=Latin}\P{L}]/iu;
+  /^(?:when|whenever|before|after|if|unless|while|during|in|on|for|only|ask|with|without)\b|\b(?:first|only|approval|permission|confirm\w*|optional|checklist|front-?end|back-?end|python|typescript|javascript|rust|go|java|kotlin|swift|ruby|php|sql|css|ios|android|windows|macos|linux|production|staging)\b|\w\/(?!\w)|\b(?:src|apps?|packages?|lib|tests?)\/|`|[^\p{Script=Latin}\P{L}]/iu;
 /** Says no more than "here are rules". */
 const EMPTY_WORDS =
   /\b(?:rules?|guidelines?|conventions?|instructions?|standards?|principles?|practices|preferences|notes?|style|guide|boundaries|general|key|core|best|important|critical|code|coding|development|project|team|memory|claude|agents?|gemini|md|ai|please|always|follow|remember|here|are|some|these|this|the|our|my|following|for|all|and|you|must|should|in|when|working|repo|repository|codebase)\b|\P{L}/giu;
@@ -81,7 +81,7 @@ function isLabel(text: string): boolean {
 /** Of a paragraph before a list, the part that speaks of the list. */
 function introduction(paragraph: string): string | undefined {
   const last = paragraph.split(/(?<=[.!?]) (?=\p{Lu}|\*)/u).at(-1) ?? "";
-  if (endsInColon(paragraph)) return isFragment(plain(last)) && ENDS_BAN.test(last) ? paragraph : last;
+  if (endsInColon(paragraph)) return last.split(" ").length <= 2 ? paragraph : last;
   const isTitle = /^\W{0,4}\*\*[^*]+\*\*$/.test(paragraph) || bareOrder(last) !== undefined;
   return isTitle || /\b(?:following|below|these)\b/i.test(last) ? last : undefined;
 }

@@ -276,6 +276,12 @@ describe("the store", () => {
     expect(json(box, "stats")).toMatchObject({ approved: 2, by_scope: { universal: 1, project: 1 } });
   });
 
+  test("search tells c++ from other words with a c", () => {
+    using box = sandbox();
+    for (const rule of ["Commit often", "Write C++ with care"]) memory(box, "add", rule);
+    expect(texts(json(box, "search", "c++"))).toEqual(["Write C++ with care"]);
+  });
+
   test.each([
     [["add", " "], "empty"],
     [["add", "word ".repeat(200)], "Split it"],

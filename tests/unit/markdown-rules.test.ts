@@ -41,6 +41,8 @@ test.each([
 test.each([
   ["## Avoid\n- Global state\n- Use `any`", ["Avoid global state", "Do not use `any`"]],
   ["## Never\n- `console.log` in src\n- ✅ Use the logger", ["No `console.log` in src", "✅ Use the logger"]],
+  ["# @acme/shop\n## Anti-patterns to avoid\n- Global state", ["Avoid global state"]],
+  ["Write a changelog. Include:\n- The reason", ["Write a changelog. Include: The reason"]],
   ["- ❌ Push to main", ["Do not push to main"]],
   ["- Never:\n  - Force-push\n- Use tabs", ["Never force-push", "Use tabs"]],
   ["## Never\n- Commit these:\n  - `.env`", ["Never commit these: `.env`"]],

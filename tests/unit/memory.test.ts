@@ -102,6 +102,13 @@ test.each([
   expect(fromMarkdown(markdown).rules.map(({ text }) => text)).toEqual(rules);
 });
 
+test.each([
+  ["Do not:\n- Write code\n\nUntil you have read the plan.", "Never write code (Until you have read the plan.)"],
+  ["- To release, run\n  ```\n  make ship\n  ```", "To release, run"],
+])("%j is not whole as a list item, and waits for review", (markdown, text) => {
+  expect(fromMarkdown(markdown).rules).toMatchObject([{ text, doubtful: true }]);
+});
+
 test("stored text has nothing that a terminal obeys or hides", () => {
   expect(cleanText("\u001b[32mUse\u001b[0m\u0000 \u202etabs\u{e0041}\n[1m")).toBe("Use tabs [1m");
 });

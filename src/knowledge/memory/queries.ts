@@ -50,13 +50,20 @@ export function searchMemories(store: Store, query: string, filter: Filter = {})
           ...values,
           filter.limit ?? -1,
         );
-  const exact = find(ftsQuery(query, "AND", "*"));
-  if (exact.length > 0) return exact;
-  const loose = find(ftsQuery(query.replace(SMALL_WORDS, " "), "OR", "*"));
-  if (loose.length > 0 || query.trim() === "") return loose;
-  // Scripts without spaces, and symbols, have no words for the index to find.
-  const literal = `WHERE ${where} AND instr(m.text, ?) ORDER BY m.score DESC LIMIT ?`;
-  return selectMemories(store, literal, ...values, query.trim(), filter.limit ?? -1);
+  const literal = `WHERE ${where} AND instr(lower(m.text), lower(?)) ORDER BY m.score DESC LIMIT ?`;
+  const asTyped = (): Memory[] =>
+    query.trim() === "" ? [] : selectMemories(store, literal, ...values, query.trim(), filter.limit ?? -1);
+  // The index has no symbols, so that "c++" is only "c" to it, and no words in scripts without spaces.
+  const searches = [
+    () => (/\w[+#]/.test(query) ? asTyped() : []),
+    () => find(ftsQuery(query, "AND", "*")),
+    () => find(ftsQuery(query.replace(SMALL_WORDS, " "), "OR", "*")),
+  ];
+  for (const search of searches) {
+    const found = search();
+    if (found.length > 0) return found;
+  }
+  return asTyped();
 }
 
 export interface Delivery {

@@ -1,7 +1,8 @@
 /** Memories as a list for CLAUDE.md or AGENTS.md, and back. Paths and pins are written as in the team's file. */
-import { parseMarkdown } from "../../lib/markdown.ts";
+import { type ListItem, type MarkdownBlock, parseMarkdown } from "../../lib/markdown.ts";
 import { meaningOf } from "../../lib/markdown-rules.ts";
 import { withoutPrivate } from "../../lib/redact.ts";
+import { oneLine } from "../../lib/text.ts";
 import { LANGUAGES } from "../../workspace/language.ts";
 import { canonicalLanguage, cleanText, type Memory, SCOPES } from "../memory/memory.ts";
 import { formatTeamRule, notesOf, withoutNotes } from "../team/rules-file.ts";
@@ -10,6 +11,7 @@ import type { RuleChoice } from "./decisions.ts";
 const HEADING = /^rules for (.+)/;
 /** A paragraph that gives an order. */
 const ORDER = /(?:^|[.!:] )[*_]{0,2}(?:always|never|do not|don['’]t|you must|avoid)\b/i;
+const EXCEPTION = /^\W{0,4}(?:until|unless|except|without|only (?:if|when))\b/i;
 
 function headingOf({ scope, language }: Memory): string {
   return `Rules for ${{ universal: "every project", language, project: "this project" }[scope]}`;
@@ -39,6 +41,22 @@ function frontMatterPaths(markdown: string): string[] {
   return globs.filter((glob) => glob !== "**" && glob !== "**/*");
 }
 
+/** The items that are not whole without something else: a code block inside, or an "Unless …" after their list. */
+function incompleteItems(blocks: MarkdownBlock[]): Map<ListItem, string> {
+  const endings = new Map<ListItem, string>();
+  let list: ListItem[] = [];
+  for (const { kind, item, text } of blocks) {
+    if (item) {
+      list.push(item);
+      if (kind === "code") endings.set(item, "");
+      continue;
+    }
+    if (kind === "paragraph" && EXCEPTION.test(text)) for (const each of list) endings.set(each, ` (${oneLine(text)})`);
+    list = [];
+  }
+  return endings;
+}
+
 export interface ListedRule extends RuleChoice {
   text: string;
   line: number;
@@ -52,14 +70,15 @@ export function fromMarkdown(
 ): { rules: ListedRule[]; left_out: { line: number; reason: string }[] } {
   const { items, blocks } = parseMarkdown(withoutPrivate(markdown).replaceAll("\u00a0", " "), name);
   const filePaths = frontMatterPaths(markdown);
+  const endings = incompleteItems(blocks);
   const clean = (text: string): string => (scopeUnder(text) ? "" : withoutNotes(text));
   const rules = items.flatMap((item) => {
     const meaning = meaningOf(item, clean);
     const { paths, pinned } = notesOf(item);
     const scope = item.headings.map(scopeUnder).findLast(Boolean);
-    return meaning
-      ? { ...scope, ...meaning, paths: paths.length > 0 ? paths : filePaths, pinned, line: item.line }
-      : [];
+    if (!meaning) return [];
+    const [text, doubtful] = [meaning.text + (endings.get(item) ?? ""), meaning.doubtful || endings.has(item)];
+    return { ...scope, text, doubtful, paths: paths.length > 0 ? paths : filePaths, pinned, line: item.line };
   });
   const introducesList = (index: number): boolean =>
     blocks[index + 1]?.item !== undefined && /:\W{0,2}$/.test(blocks[index]?.text ?? "");
