@@ -97,6 +97,7 @@ test.each([
   ["a fence inside a longer one", "````md\n```\n- code\n```\n````\n- Rule", ["Rule"]],
   ["inline code in three backticks", "```make``` builds it\n- Rule", ["Rule"]],
   ["a line separator", "- Never push\u2028to main", ["Never push to main"]],
+  ["colour codes and padding", "\u001b[32m- Rule\u001b[0m\0", ["Rule"]],
   ["a long numbered list", "999. Rule\n1000. Next", ["Rule", "Next"]],
 ])("Markdown with %s gives only its rules, whole", (_name, markdown, rules) => {
   expect(fromMarkdown(markdown).rules.map(({ text }) => text)).toEqual(rules);

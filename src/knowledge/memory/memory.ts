@@ -1,7 +1,7 @@
 /** What a memory is. These field names are also those of `--json` and of an export. */
 import { UserError } from "../../lib/errors.ts";
 import { redact } from "../../lib/redact.ts";
-import { countTokens, oneLine } from "../../lib/text.ts";
+import { countTokens, oneLine, stripColour } from "../../lib/text.ts";
 
 /** Widest first. */
 export const SCOPES = ["universal", "language", "project"] as const;
@@ -83,7 +83,7 @@ export function canonicalLanguage(name: string): string {
 
 /** Redacted and on one line, with nothing that a terminal would obey or that would hide words from a reviewer. */
 export function cleanText(text: string): string {
-  const colourless = text.toWellFormed().replace(/\p{Cc}(?<!\s)\[[\d;]{0,20}m/gu, "");
+  const colourless = stripColour(text.toWellFormed());
   return oneLine(redact(colourless.replace(/[^\P{Cc}\s]|[\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu, "")));
 }
 

@@ -2,7 +2,7 @@
 import { type ListItem, type MarkdownBlock, parseMarkdown } from "../../lib/markdown.ts";
 import { meaningOf } from "../../lib/markdown-rules.ts";
 import { withoutPrivate } from "../../lib/redact.ts";
-import { oneLine } from "../../lib/text.ts";
+import { oneLine, stripColour } from "../../lib/text.ts";
 import { LANGUAGES } from "../../workspace/language.ts";
 import { canonicalLanguage, cleanText, type Memory, SCOPES } from "../memory/memory.ts";
 import { formatTeamRule, notesOf, withoutNotes } from "../team/rules-file.ts";
@@ -68,7 +68,9 @@ export function fromMarkdown(
   markdown: string,
   name: string,
 ): { rules: ListedRule[]; left_out: { line: number; reason: string }[] } {
-  const { items, blocks } = parseMarkdown(withoutPrivate(markdown).replaceAll("\u00a0", " "), name);
+  // As pasted from a terminal or a web page.
+  const typed = stripColour(markdown).replaceAll("\0", "").replaceAll("\u00a0", " ");
+  const { items, blocks } = parseMarkdown(withoutPrivate(typed), name);
   const filePaths = frontMatterPaths(markdown);
   const endings = incompleteItems(blocks);
   const clean = (text: string): string => (scopeUnder(text) ? "" : withoutNotes(text));
