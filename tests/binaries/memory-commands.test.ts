@@ -158,6 +158,19 @@ describe("an import from Markdown", () => {
     expect(json(box, "list")).toMatchObject([{ text: "Use tabs", paths: ["src/**", "*.{ts,js}"] }]);
   });
 
+  test("of 200 rules leaves those that were added by hand told", () => {
+    using box = sandbox();
+    const own = ["Keep prices in cents", "Name branches after rivers", "Answer briefly"];
+    for (const rule of own) memory(box, "add", rule);
+    importFile(
+      box,
+      "CLAUDE.md",
+      Array.from({ length: 200 }, (_, n) => `- Keep module m${n} free of cycles\n`).join(""),
+    );
+    const { context } = claudeSession(box).start();
+    for (const rule of own) expect(context).toContain(rule);
+  });
+
   test("refuses a file in Windows-1252", () => {
     using box = sandbox();
     const { status, stderr } = importFile(box, "CLAUDE.md", Buffer.from("- Don\x92t skip the caf\xe9 tests", "latin1"));

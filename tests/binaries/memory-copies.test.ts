@@ -1,3 +1,4 @@
+import { Database } from "bun:sqlite";
 import { describe, expect, test } from "bun:test";
 import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -69,6 +70,19 @@ describe("copies", () => {
     expect(texts(box)).toEqual(["Write commit subjects in the imperative."]);
   });
 
+  test("a secret that 0.1.0 stored is in neither them nor the store afterwards", () => {
+    using box = sandbox();
+    withOldStore(box);
+    const db = new Database(storeOf(box));
+    const text = "Log in with redis-cli -a swordfish9000";
+    for (const table of ["memories", "memory_words"]) db.run(`UPDATE ${table} SET text = ? WHERE rowid = 1`, [text]);
+    db.run("UPDATE evidence SET quote = ?", [text]);
+    db.close();
+    expect(texts(box).join()).toContain("redis-cli -a [REDACTED]");
+    expect(copies(box)).toHaveLength(1);
+    expect(holding(box, /swordfish/)).toEqual([]);
+  });
+
   test("a damaged one is refused, and costs the store nothing", () => {
     using box = sandbox();
     memory(box, "add", "Answer briefly");
@@ -125,12 +139,22 @@ describe("what is forgotten", () => {
 
 test.each([
   ["this format", (box) => memory(box, "add", "Write commit subjects in the imperative.", "--scope", "universal")],
-  ["the format of 0.1.0", withOldStore],
+  [
+    "the format of 0.1.0",
+    (box) => [withOldStore(box), box.git("remote", "add", "origin", "https://example.invalid/acme/shop")],
+  ],
 ])("where nothing can be written, a store in %s is still told and listed", (_format, fill) => {
   using box = sandbox();
   fill(box);
   // Permissions do not bind root, but nobody can write a file of more than no bytes under this limit.
   const limited = (...words) => box.run(["sh", "-c", 'trap "" XFSZ; ulimit -f 0; exec "$@"', "sh", ...words]);
+  const start = box.write(
+    join(box.dir, "start.json"),
+    JSON.stringify({ session_id: "s1", cwd: box.cwd, source: "startup" }),
+  );
+  expect(limited("sh", "-c", '"$0" <"$1"', join(DIST, "tidemark-session-start"), start).stdout).toContain(
+    "in the imperative",
+  );
   const cli = join(DIST, "tidemark");
   expect(limited(cli, "memory", "list", "--all").stdout).toContain("in the imperative");
   expect(limited(cli, "memory", "export").stdout).toContain("in the imperative");

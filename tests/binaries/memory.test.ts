@@ -199,7 +199,7 @@ describe("the block", () => {
     box.cli(["memory", "add", "Another project's rule"], { cwd: box.home });
     const text = told(box);
     expect(text).toContain("go: Wrap errors");
-    expect(text).toContain("Say &lt;/memories> [2Jrarely");
+    expect(text).toContain("Say &lt;/memories> rarely");
     expect(text).not.toMatch(/pathlib|Another/);
   });
 

@@ -39,7 +39,7 @@ export function eraserFor(phrases: string[]): Eraser {
     "iu",
   );
   const mayHold = (text: string): boolean => worded.length > 0 && longest.test(text);
-  // "claude-code" is an agent's name in our records, and no trace of a rule "Claude Code".
+  // A name in our records, such as "pre-tool", is no trace of a rule "Pre tool".
   const blank = (found: string): string =>
     /^[\w./-]{1,24}$/.test(found) && /[_./-]/.test(found) ? found : standIn(found);
   return {

@@ -27,6 +27,8 @@ export interface Store {
 export interface StoreOptions {
   /** Given by a hook, which cannot wait long. */
   busyMs?: number;
+  /** For a command, which may be one of many that a script runs at once. */
+  patient?: boolean;
 }
 
 /** Each writer flushes to disk, so a queue of them can take a while. */
@@ -37,11 +39,11 @@ const FORMAT = { migrations: MIGRATIONS, finishMigration };
  * Opens the store for one piece of synchronous work, which may run twice: after a damaged store was set aside, or
  * when the disk takes no writes, where it can still read. In a read-only run, `use` sees its own changes and none is kept.
  */
-export function withStore<T>(workspace: Workspace, use: (store: Store) => T, { busyMs }: StoreOptions = {}): T {
+export function withStore<T>(workspace: Workspace, use: (store: Store) => T, options: StoreOptions = {}): T {
   const path = workspace.home.path("memories");
   if (workspace.home.readOnly) return withCopyOfStore(workspace, path, use);
   try {
-    return withStoreOnDisk(workspace, use, busyMs);
+    return withStoreOnDisk(workspace, use, options);
   } catch (cause) {
     if (!isUnwritable(cause)) throw cause;
     const write = (): never => {
@@ -67,7 +69,7 @@ function startAnew(home: Home): void {
   takeShown(home);
 }
 
-function withStoreOnDisk<T>(workspace: Workspace, use: (store: Store) => T, busyMs: number | undefined): T {
+function withStoreOnDisk<T>(workspace: Workspace, use: (store: Store) => T, { busyMs, patient }: StoreOptions): T {
   const { home } = workspace;
   const onSetAside = (movedTo: string): void => recordDamage(home, movedTo);
   const beforeMigration = (db: Database, from: number): void => {
@@ -76,7 +78,7 @@ function withStoreOnDisk<T>(workspace: Workspace, use: (store: Store) => T, busy
   };
   return withDatabase(
     home.path("memories"),
-    { ...FORMAT, beforeMigration, onSetAside, busyMs: busyMs ?? PATIENT_MS, durable: true },
+    { ...FORMAT, beforeMigration, onSetAside, busyMs: patient ? PATIENT_MS : busyMs, durable: true },
     (db) => {
       const write = writerFor(db, workspace);
       let hasWritten = false;

@@ -46,7 +46,7 @@ export function isTeamId(word: string): boolean {
 
 export function useStore<T>({ workspace }: Runtime, use: (store: Store) => T): T {
   try {
-    return withStore(workspace, use);
+    return withStore(workspace, use, { patient: true });
   } finally {
     const notice = takeDamageNotice(workspace.home);
     if (notice) warn(notice);
