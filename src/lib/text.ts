@@ -75,7 +75,14 @@ function editDistance(from: string, to: string): number {
   return row[to.length] ?? 0;
 }
 
+/**
+ * A static import would cost every hook a millisecond. Deno has no `require`; the bundler drops that branch, which would
+ * otherwise keep the runtime from being trimmed.
+ */
+function nodeUtil(): typeof import("node:util") {
+  return typeof require === "function" ? require("node:util") : process.getBuiltinModule("node:util");
+}
+
 export function stripColour(text: string): string {
-  // Loaded on demand: hooks rarely meet colour, and would pay for the import on every call.
-  return text.includes("\u001b") ? process.getBuiltinModule("node:util").stripVTControlCharacters(text) : text;
+  return text.includes("\u001b") ? nodeUtil().stripVTControlCharacters(text) : text;
 }

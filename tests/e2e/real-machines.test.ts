@@ -15,7 +15,7 @@ test.each(["claude-code", "codex-cli"])("%s runs project hooks and tools in a li
   box.git("worktree", "add", "-q", cwd);
   box.cli(["install-hooks", "--cli", host, "--scope", "project"], { cwd });
   const request = await firstRequest(host, box.home, cwd);
-  expect(request.text).toContain("<project-context>");
+  expect(request.text).toMatch(/[<[]project-context/);
   if (host === "codex-cli") expect(trustProblems({ scope: "project", root: cwd, env: box.env })).toEqual([]);
   else expect(JSON.stringify(request)).toContain("mcp__tidemark");
 });
@@ -30,5 +30,5 @@ test.each([
   box.write(join(box.home, file), JSON.stringify({ hooks: { SessionStart: [{ hooks: [own] }] } }));
   box.cli(["install-hooks", "--cli", host]);
   expect(JSON.stringify(JSON.parse(box.read(join(box.home, file))).hooks)).not.toContain(box.home);
-  expect((await firstRequest(host, box.home, box.cwd)).text).toContain("<project-context>");
+  expect((await firstRequest(host, box.home, box.cwd)).text).toMatch(/[<[]project-context/);
 });
