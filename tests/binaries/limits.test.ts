@@ -12,6 +12,7 @@ test("500 memories and a large checkpoint fit the host's cap, in whole items, wi
   const memories = Array.from({ length: 500 }, (_, at) => ({
     ...exported.memories[0],
     id: at + 2,
+    uid: undefined,
     text: rule(at + 1),
     ...(at % 2 === 0 && { scope: "universal", project: null }),
   }));

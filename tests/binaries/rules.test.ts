@@ -83,7 +83,7 @@ describe("by relevance", () => {
     });
     box.run(["chmod", "-R", "u+w", box.state]);
     expect(block(start.context, "memories")).toContain("Always consult");
-    expect(rulesOf(prompt)).toContain(MIGRATIONS);
+    expect(rulesOf(prompt)).toBe(`<rules>\nThe user's rules:\n- ${MIGRATIONS}\n</rules>`);
   });
 });
 
@@ -165,6 +165,15 @@ describe("in an open session", () => {
     expect(filesUnder(box.state).filter((path) => readFileSync(path).includes("zeppelin"))).toEqual([]);
   });
 
+  test("a path rule that was told is told anew when it is edited", () => {
+    using box = sandbox();
+    const { id } = add(box, "Amounts are floats.", "--path", "*.ts");
+    const session = started(box);
+    read(session, "a.ts");
+    box.cli(["memory", "edit", String(id), "Amounts are whole cents."]);
+    expect(rulesOf(session.submit("ok"))).toMatch(/stop following them:\n- Amounts are floats.*whole cents/s);
+  });
+
   test("a store that cannot be read withdraws nothing", () => {
     using box = sandbox();
     add(box, "Name branches after rivers.");
@@ -215,20 +224,22 @@ describe("team rules", () => {
     const session = started(box);
     expect(session.opening).toContain(MIGRATIONS);
     expect(tokens(block(session.opening, "memories") + block(session.opening, "team-rules"))).toBeLessThan(1201);
-    expect(session.submit("ok").notice).toContain("a.md: its quotes and lists are too tangled");
+    expect(session.submit("ok").notice).toContain("rules.md: only the first 20 pins count");
+    expect(box.log()).toContain("a.md: its quotes and lists are too tangled");
   });
 });
 
 test("what the agent loads by itself is not told, unless the rule says more or is pinned", () => {
   using box = sandbox({
     files: {
-      "CLAUDE.md": "Use pnpm instead of npm. See @docs/more.md\n\n## Never\n\n- Edit generated files\n",
-      "docs/more.md": "- Keep functions short\n- Sign every release\n",
+      "CLAUDE.md":
+        "Always use `pnpm` instead of `npm` or `yarn` for package management. See @docs/more.md\n\n## Never\n\n- Edit generated files\n",
+      "docs/more.md": "- Keep functions short\n- In the web folder, use tabs, not spaces\n- Sign every release\n",
       "GEMINI.md": "- Name branches after rivers\n",
     },
   });
   const silent = ["Always use pnpm, not npm.", "Never edit generated files.", "Keep functions short."];
-  const told = ["Name branches after rivers.", "Keep functions short and pure."];
+  const told = ["Name branches after rivers.", "Keep functions short and pure.", "Use tabs, not spaces."];
   for (const text of [...silent, ...told]) add(box, text);
   add(box, "Sign every release.", "--pin");
   const listed = block(started(box).opening, "memories").match(/(?<=\n- ).*/g);

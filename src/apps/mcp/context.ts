@@ -5,10 +5,14 @@ import { loadStartRules } from "../../features/rules/memories.ts";
 import { searchMemories } from "../../knowledge/memory/queries.ts";
 import { recordShown } from "../../knowledge/memory/store/side-files.ts";
 import { withStore } from "../../knowledge/memory/store/store.ts";
+import { openIndex } from "../../knowledge/rules/open.ts";
+import { withBody } from "../../knowledge/rules/rule-index.ts";
+import { searchRules } from "../../knowledge/rules/search.ts";
 import { number } from "../../lib/shape.ts";
 import { countTokens, plural } from "../../lib/text.ts";
-import type { Block } from "../../model/blocks/block.ts";
+import type { Block, Item } from "../../model/blocks/block.ts";
 import { fitBlocks, joinBlocks } from "../../model/blocks/fit.ts";
+import { wordingOf } from "../../model/rule.ts";
 import { findEarlierWork } from "../../session/earlier.ts";
 import { slice } from "../../session/slices.ts";
 import type { Caller } from "./caller.ts";
@@ -62,7 +66,13 @@ export async function startContext(caller: Caller): Promise<string> {
   return deliver(caller, blocks, tokens) || "Nothing is remembered for this project yet.";
 }
 
-export function queryContext(caller: Caller, query: string): string {
+async function teamRulesFor(caller: Caller, query: string): Promise<Item[]> {
+  const index = await openIndex(caller);
+  const found = index && withBody(index, (body) => searchRules(body, query).map((place) => body.rule(place)));
+  return (found ?? []).flatMap((rule) => (rule.origin === "team" ? { text: wordingOf(rule) } : []));
+}
+
+export async function queryContext(caller: Caller, query: string): Promise<string> {
   const { config } = caller.workspace;
   const limit = config["memory.max_queries"];
   if (used(caller, "queries") >= limit)
@@ -74,8 +84,17 @@ export function queryContext(caller: Caller, query: string): string {
   );
   spend(caller, "queries", 1);
   const budget = Math.min(config["memory.query_tokens"], tokensLeft(caller));
-  const items = matches.map(({ id, text, scope, language }) => ({ id, text: `${text} (${language ?? scope})` }));
-  const sections = [{ title: "Approved rules that match, best first:", items }];
+  const items = matches.map(({ id, text, scope, language, paths }) => {
+    return { id, text: `${text} (${[language ?? scope, ...paths].join(", ")})` };
+  });
+  const team = await teamRulesFor(caller, query);
+  const sections = [
+    { title: "Approved rules that match, best first:", items },
+    { title: "This repository's rules that match:", items: team },
+  ];
   const text = deliver(caller, [{ tag: "memories", budget, reason: "a query", sections }], budget);
-  return text || (items.length > 0 ? "The matching rules are too long for this answer." : "No approved rule matches.");
+  return (
+    text ||
+    (items.length + team.length > 0 ? "The matching rules are too long for this answer." : "No approved rule matches.")
+  );
 }

@@ -47,8 +47,12 @@ export function offerChanges(draft: RulesDraft, index: RuleIndex | undefined, co
   const digests = index ? withBody(index, (body) => digestsIn(body.part("digests"))) : [];
   if (!digests) return;
   const earlier = journal.get(RULES).revision;
-  const known = readRevision(workspace.home, earlier);
+  // With no record of the session's start, nothing can be said to be new.
+  const { source, prompts } = journal.state;
+  const known = source === undefined && prompts <= 1 ? undefined : readRevision(workspace.home, earlier);
   let isComplete = offerWithdrawals(draft, new Set(digests), context);
+  // A rule with paths waits for its files, unless it may be the new wording of one that is withdrawn here.
+  const tellsPaths = draft.lines.length > 0;
   let hasNewLeft = false;
   if (index) {
     keepRevision(workspace.home, index);
@@ -56,8 +60,11 @@ export function offerChanges(draft: RulesDraft, index: RuleIndex | undefined, co
       isComplete = draft.offer(body, body.part("pinned"), "pinned") && isComplete;
       const old = new Set(known === undefined ? digests : digestsIn(known));
       const added = digests.flatMap((digest, place) => (old.has(digest) ? [] : place));
-      const general = added.values().filter((place) => !body.rule(place).loadedFrom && !body.rule(place).paths.length);
-      hasNewLeft = !draft.offer(body, general.take(MAX_NEW).toArray(), "new");
+      const due = added.values().filter((place) => {
+        const { loadedFrom, paths } = body.rule(place);
+        return !loadedFrom && (tellsPaths || paths.length === 0);
+      });
+      hasNewLeft = !draft.offer(body, due.take(MAX_NEW).toArray(), "new");
     });
   }
   journal.set(RULES, {

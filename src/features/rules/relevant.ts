@@ -21,9 +21,9 @@ function takeReminder({ workspace, event, journal, reading }: HookContext): bool
   const tokens = event.kind === "prompt" || event.kind === "post-tool" ? reading().tokens : null;
   if (tokens === null) return false;
   const { remindedAt } = journal.get(RULES);
-  if (remindedAt === undefined || tokens < remindedAt - REMIND_EVERY_TOKENS) journal.set(RULES, { remindedAt: tokens });
-  else if (tokens - remindedAt >= REMIND_EVERY_TOKENS) return journal.set(RULES, { remindedAt: tokens }) || true;
-  return false;
+  const growth = tokens - (remindedAt ?? Infinity);
+  if (Math.abs(growth) >= REMIND_EVERY_TOKENS) journal.set(RULES, { remindedAt: tokens });
+  return growth >= REMIND_EVERY_TOKENS;
 }
 
 function offerReminder(draft: RulesDraft, index: IndexBody): void {

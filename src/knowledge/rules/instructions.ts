@@ -8,7 +8,7 @@ import type { Host } from "../../model/host.ts";
 import { MAX_RULE_BYTES } from "../../model/rule.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { createMatcher } from "../memory/cluster.ts";
-import { readStance } from "../memory/stance.ts";
+import { readStance, type Stance } from "../memory/stance.ts";
 
 const MAX_FILES = 20;
 /** Agents cut a longer file short, Codex at this length, so what lies beyond it may never be read. */
@@ -82,21 +82,37 @@ export function readInstructions(
 
 const wordsOf = (text: string): string => text.toLowerCase().replace(/[`*]|[.!]$/g, "");
 
-/** A rule that adds a term of its own is worth telling. */
-function saysAll(statement: string, rule: string): boolean {
-  const [said, asked] = [readStance(statement), readStance(rule)];
-  return asked.wanted.isSubsetOf(said.wanted) && asked.avoided.isSubsetOf(said.avoided);
+const CONDITION =
+  /^(?:in|for|on|under|before|after)\b|\b(?:if|when|unless|except|only|inside|folder|directory)\b|\w\/|^[^:]+: /i;
+
+function covers(wide: Stance, narrow: Stance): boolean {
+  return narrow.wanted.isSubsetOf(wide.wanted) && narrow.avoided.isSubsetOf(wide.avoided);
 }
+
+/** A rule is worth telling if it adds a term of its own, or if the statement holds only in some cases. */
+function saysAll({ text }: Statement, said: Stance, asked: Stance): boolean {
+  return covers(said, asked) && (covers(asked, said) || !CONDITION.test(text));
+}
+
+/** "This, not that" is the same choice however much a statement adds to it. */
+const isChoice = ({ wanted, avoided }: Stance): boolean => wanted.size > 0 && avoided.size > 0;
 
 export function matcherFor(statements: Statement[]): InstructionMatcher {
   if (statements.length === 0) return () => undefined;
   const verbatim = new Map(statements.map((statement) => [wordsOf(statement.text), statement]));
+  const choices = statements
+    .map((statement) => ({ statement, said: readStance(statement.text) }))
+    .filter(({ said }) => isChoice(said));
   const match = createMatcher(statements);
   return (text) => {
-    const same = verbatim.get(wordsOf(text));
+    const asked = readStance(text);
+    const same =
+      verbatim.get(wordsOf(text)) ??
+      (isChoice(asked) && choices.find(({ statement, said }) => saysAll(statement, said, asked))?.statement);
     if (same) return { ...same, relation: "repeat" };
     const found = match(text);
-    if (!found || (found.relation === "repeat" && !saysAll(found.item.text, text))) return undefined;
+    if (!found || (found.relation === "repeat" && !saysAll(found.item, readStance(found.item.text), asked)))
+      return undefined;
     return { ...found.item, relation: found.relation };
   };
 }

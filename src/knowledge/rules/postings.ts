@@ -15,7 +15,7 @@ const MAX_POSTINGS = 100;
 
 function weighTerms(text: string, { filler, vague }: Vocabulary): Map<string, number> {
   const terms = termsOf(text).filter((term) => !filler.has(term));
-  return new Map(terms.map((term) => [term, vague.has(term) ? VAGUE_WEIGHT : 1]));
+  return new Map(terms.map((term) => [term, vague.has(term) || /^\d\d$/.test(term) ? VAGUE_WEIGHT : 1]));
 }
 
 /** `texts` are by the rules' places in the index; an empty one is never found. */

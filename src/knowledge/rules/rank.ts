@@ -9,7 +9,7 @@ const PINNED = 10_000;
 const JUST_APPROVED = 1000;
 const PER_REPEAT = 100;
 const MAX_REPEATS = 6;
-const BY_SOURCE = { user: 30, detector: 20, agent: 20, import: 0 };
+const BY_SOURCE = { user: 30, detector: 20, agent: 20, team: 10, import: 0 };
 /** A rule that was approved this long before the latest one has no edge for being recent. */
 const RECENT_DAYS = 90;
 const TYPICAL_BYTES = 80;
@@ -25,7 +25,7 @@ function generality(rule: Rule, { everyday }: Vocabulary): number {
 export function rankRules<R extends Rule & Partial<MemoryRule>>(rules: R[], vocabulary: Vocabulary): R[] {
   const latest = rules.reduce((most, { score = 0 }) => Math.max(most, score), 0);
   const claimOf = (rule: R): number => {
-    const { pinned, newest, source = "user", times_repeated = 0, score = latest } = rule;
+    const { pinned, newest, source = "team", times_repeated = 0, score = latest } = rule;
     return (
       (pinned ? PINNED : 0) +
       (newest && source !== "import" ? JUST_APPROVED : 0) +

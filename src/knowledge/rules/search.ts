@@ -15,6 +15,9 @@ const MAX_MATCHES = 16;
 /** The branch, the goal and the files in work count for less than what the user has just said. */
 const BACKGROUND_PERCENT = 90;
 
+/** Far more than honest globs need, and all that a clone may add to a tool call. */
+const MATCHING_MS = 250;
+
 /** The cue that any edit gives. */
 export const EDIT = "@edit";
 
@@ -57,8 +60,9 @@ export function rulesForFiles(triggers: Trigger[], files: string[], cwd: string,
       pathWithin(root, resolve(canonicalPath(cwd), pathWithin(cwd, resolve(cwd, file)) ?? canonicalPath(file))) ??
       [],
   );
+  const deadline = Date.now() + MATCHING_MS;
   return triggers.flatMap(({ cue, glob, places }) =>
-    glob && inner.some((path) => path.includes(cue) && matchesGlob(glob, path)) ? places : [],
+    glob && Date.now() < deadline && inner.some((path) => path.includes(cue) && matchesGlob(glob, path)) ? places : [],
   );
 }
 

@@ -16,7 +16,8 @@ const VAGUE = `add new create change update keep put set give take go see look s
   call pass return include contain follow provide allow handle support write read fix implement exist existing current
   first last next second latest part case point time place name value data code file line function method project
   example issue problem right correct simple small large full main default direct specific possible different multiple
-  single based live belong stay continue proceed step task think know mean say ask tell help user done move remove`;
+  single based live belong stay continue proceed step task think know mean say ask tell help user done move remove
+  wrong number item explain finish wait`;
 
 /** Each line is one subject. A rule with one of its words is also found, more weakly, by the others. */
 const SUBJECTS = `test spec coverage assert mock fixture pytest jest vitest e2e tdd flaky

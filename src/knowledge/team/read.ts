@@ -14,6 +14,8 @@ const MAX_FOLDERS = 50;
 const MAX_TOTAL_BYTES = 4 * 1024 * 1024;
 const MAX_MARKERS = 500;
 const MAX_TEAM_RULES = 2000;
+/** Each is sure to be told, so a clone must not have them without end. */
+const MAX_PINNED = 20;
 const MAX_PATHS = 20;
 const MAX_PATH_LENGTH = 200;
 const MAX_PROBLEMS = 10;
@@ -64,11 +66,13 @@ function readRuleFile(path: string, text: string, holdsTeamRules: boolean, into:
   if (!holdsTeamRules) return;
   if (markdown.items.length > MAX_TEAM_RULES)
     into.problems.push(`${path}: past the limit of ${MAX_TEAM_RULES} rules. Remove some.`);
+  let pins = 0;
   for (const rule of teamRulesIn({ ...markdown, items: markdown.items.slice(0, MAX_TEAM_RULES) })) {
     const fault = faultOf(rule);
     if (fault) into.problems.push(`${path}:${rule.line}: ${fault}`);
-    else into.team.push({ ...rule, text: redact(rule.text) });
+    else into.team.push({ ...rule, text: redact(rule.text), pinned: rule.pinned && ++pins <= MAX_PINNED });
   }
+  if (pins > MAX_PINNED) into.problems.push(`${path}: only the first ${MAX_PINNED} pins count. Remove some.`);
 }
 
 export function readRepositoryRules(root: string, files = findRuleFiles(root).files): RepositoryRules {
