@@ -108,7 +108,7 @@ function asTyped(pattern: string, key: string): string {
   const spaced = pattern.replace(/[^\S\t\n]/g, " ");
   if (key === "text") return spaced.trim();
   const plain = spaced
-    .replace(/\p{Cf}/gu, "")
+    .replace(/(?!\p{Join_Control})\p{Cf}/gu, "")
     .replace(/[\u2010\u2011\u2212]/g, "-")
     .trim()
     .replace(/^[`“‘]([^`“‘]*)[`”’]$/, "$1");
