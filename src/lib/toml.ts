@@ -10,6 +10,8 @@ export function parseToml(text: string, path: string): Json {
   } catch (cause) {
     const place = cause instanceof TomlError ? `${path}:${cause.line}` : path;
     const reason = (messageOf(cause).split("\n")[0] ?? "").replace("Invalid TOML document: ", "");
-    throw new UserError(`${place}: invalid TOML (${reason}). Correct that line.`, { cause });
+    const line = cause instanceof TomlError ? (text.split("\n")[cause.line - 1] ?? "") : "";
+    const hint = /[\u00a0\u200b\u3000“”‘’]/.test(line) ? "; it has a no-break space or a curly quote" : "";
+    throw new UserError(`${place}: invalid TOML (${reason}${hint}). Correct that line.`, { cause });
   }
 }

@@ -113,6 +113,7 @@ describe("set", () => {
 describe("in hooks", () => {
   test.each([
     ["bad syntax", "[context_monitor\n", "invalid TOML"],
+    ["a no-break space", "enabled\u00a0= true\n", "no-break space"],
     ["thresholds out of order", warningAt(0.95), "out of order"],
     ["a wrong type", warningAt('"soon"'), "must be a number"],
   ])("a file with %s yields to the other layers, and the user hears of it once", (_name, content, message) => {
