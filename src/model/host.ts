@@ -51,6 +51,8 @@ export interface Host {
   decode(hook: HookName, payload: Json, env: Env): HookEvent | undefined;
   /** Another copy of this hook is wired to the same event, and will answer it. */
   isDuplicate?(event: HookEvent, env: Env): boolean;
+  /** For an agent that also runs the hooks in another's settings: it sent this payload to one of those. */
+  sentAsAnother?(payload: Json, env: Env): boolean;
   /** This process was started from tidemark's plugin for the agent. */
   runsAsPlugin?(env: Env): boolean;
   /** A prompt that looks typed, but that a schedule, a command file or a hook made. Too slow for every prompt. */

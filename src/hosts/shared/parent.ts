@@ -1,5 +1,6 @@
 /** Some of an agent's flags show only in its command line, and the agent is the hook's parent. */
 import { readFileSync } from "node:fs";
+import { canonicalPath } from "../../lib/files.ts";
 
 /** Empty where it cannot be seen, as on Windows. On macOS this starts a process, so it is for the start hook alone. */
 export function parentCommand(): string[] {
@@ -10,4 +11,9 @@ export function parentCommand(): string[] {
   } catch {
     return [];
   }
+}
+
+/** Whether the agent's input is no terminal. False where that cannot be seen. */
+export function parentReadsPipe(): boolean {
+  return process.platform === "linux" && !/^\/dev\/(?:pts|tty)/.test(canonicalPath(`/proc/${process.ppid}/fd/0`));
 }
