@@ -67,15 +67,15 @@ test(
       "Never touch the migrations folder.",
       "src/login.ts",
       "Add a regression test",
-      "expected 302, got 200",
     ];
-    for (const fact of state) expect(lastBlock(requests(2)[0], "resumption-context")).toContain(fact);
+    for (const fact of [...state, "expected 302, got 200"])
+      expect(lastBlock(requests(2)[0], "resumption-context")).toContain(fact);
     expect(count(requests(2)[0], "<compaction-alert>")).toBe(1);
     expect(lastBlock(requests(2)[0], "context-monitor")).toContain("unknown");
 
     const afterAutomatic = requests(2).at(-1);
     expect(requests(2, "compact")[0] + afterAutomatic).toContain("EMERGENCY: 90% full");
-    for (const fact of [...state, "src/status.ts"])
+    for (const fact of [...state, "src/status.ts", "failed, not rerun since the latest edits: `sh check.sh`"])
       expect(lastBlock(afterAutomatic, "resumption-context")).toContain(fact);
     expect(lastBlock(requests(3)[0], "compaction-alert")).toContain("compaction 2");
     expect(lastBlock(requests(3)[0], "context-monitor")).toContain("(25k of 200k tokens)");
