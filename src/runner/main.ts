@@ -1,4 +1,4 @@
-import { DEFAULT_HOST, hostNamed } from "../hosts/registry.ts";
+import { DEFAULT_HOST, HOSTS, hostNamed } from "../hosts/registry.ts";
 import { hookOf } from "../hosts/shared/payload.ts";
 import { messageOf, UserError } from "../lib/errors.ts";
 import { writeFully } from "../lib/streams.ts";
@@ -38,6 +38,7 @@ async function answer(name: string | undefined, args: string[], env: Env): Promi
   if (parseBoolean(env.TIDEMARK_DISABLE)) return;
 
   const host = hostFrom(rest);
+  if (HOSTS.some((other) => other !== host && other.sentAsAnother?.(payload.json, env))) return;
   const hook = named ?? hookOf(payload.json, host.events);
   const event = hook && host.decode(hook, payload.json, env);
   if (!event)

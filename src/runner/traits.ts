@@ -1,7 +1,7 @@
 /** The one place that makes up for an agent's traits, so that features see the same thing on every agent. */
 
 import type { Feature, HookContext, ToolHook } from "../features/feature.ts";
-import type { HookEvent } from "../model/event.ts";
+import { eventLabel, type HookEvent } from "../model/event.ts";
 import type { HookName, StartSource } from "../model/hooks.ts";
 import type { Host } from "../model/host.ts";
 import type { Tail } from "../model/transcript.ts";
@@ -27,7 +27,7 @@ export function applyTraits(
   const event = {
     ...decoded,
     subagent: decoded.subagent || isUnmarkedSubagent(decoded, journal.state),
-    mute: decoded.mute || isMute(host, decoded.kind),
+    mute: decoded.mute || (isMute(host, decoded.kind) && eventLabel(decoded) !== "subagent-start"),
   };
   return {
     event,
