@@ -21,11 +21,18 @@ import { addStatusLine, removeStatusLine } from "./status-line.ts";
 const TOOLS_RULE = "mcp__tidemark";
 const ALLOWED = ["permissions", "allow"];
 
+/**
+ * Copilot CLI runs a project's Claude Code hooks too, through a shell and without `args`, and refuses a tool call if
+ * one fails. It takes these fields before `command`, and Claude Code ignores them.
+ */
+const NOT_FOR_OTHERS = { bash: "exit 0", powershell: "exit 0" };
+
 /** With `args` the host starts the program itself: no shell to pay for, and no quoting to get wrong. */
-export function handlersFor(hooks: Wiring["hooks"]): Record<string, Json> {
+export function handlersFor(hooks: Wiring["hooks"], more: Json = {}): Record<string, Json> {
   const entries = wiredHooks(EVENTS).flatMap((hook) => {
     const [command, ...args] = hooks[hook];
-    return (EVENTS[hook] ?? []).map((event) => [event, { type: "command", command, args, timeout: HOOK_TIMEOUT }]);
+    const handler = { type: "command", command, args, timeout: HOOK_TIMEOUT, ...more };
+    return (EVENTS[hook] ?? []).map((event) => [event, handler]);
   });
   return Object.fromEntries(entries);
 }
@@ -43,7 +50,7 @@ function settingsFile(place: InstallPlace): SettingsFile {
     add(text, wiring) {
       const allowed = asArray(asObject(parseSettings(text, path).permissions).allow).includes(TOOLS_RULE);
       const wired = addStatusLine(
-        addHandlers(text, path, handlersFor(wiring.hooks), place.env),
+        addHandlers(text, path, handlersFor(wiring.hooks, place.scope === "project" ? NOT_FOR_OTHERS : {}), place.env),
         wiring,
         all.slice(0, all.indexOf(path)),
         place.env,
