@@ -14,14 +14,16 @@ function bare() {
 
 const STORY = [
   "│ <project-context>",
-  "NOMINAL: 24%",
   "WARNING: 72%",
   "checkpoint cx-001",
   "│ <resumption-context>",
   "expected 3 attempts, got 1",
-  "1 proposal",
+  "remember: never use npm",
   "│ <memories>",
   "│ Refused `npm install`",
+  "│ <rules>",
+  "a way back",
+  "pnpm test",
   "times out after 30 seconds",
 ];
 

@@ -32,9 +32,9 @@ function actor(stage: Stage, id: string) {
     return { hook, blocks, notice };
   }
   function submit(typed: string): Omit<Step, "title"> {
-    const heard = fire("prompt");
+    const answer = fire("prompt", { prompt: typed });
     session.prompt(typed);
-    return { ...heard, typed };
+    return { ...answer, typed };
   }
   return { ...session, fire, submit };
 }
@@ -42,19 +42,16 @@ function actor(stage: Stage, id: string) {
 export function* tour(stage: Stage): Generator<Step> {
   const command = (title: string, ...args: string[]): Step => ({
     title,
-    command: `tidemark ${args.join(" ")}`,
+    command: `tidemark ${args.map((word) => (/[ *]/.test(word) ? `"${word}"` : word)).join(" ")}`,
     output: stage.cli(...args),
   });
+  stage.cli("config", "set", "profile", "quiet");
   const first = actor(stage, "monday");
   yield { title: "A session starts", ...first.fire("session-start"), featured: "project-context" };
 
   first.prompt("Look at how the uploader handles errors.");
   first.say("A failed request is dropped: nothing retries it, and the gateway times out after 30 seconds.", 48_000);
-  yield {
-    title: "With each prompt, the agent learns how full its context is",
-    ...first.submit("Add retries with backoff to the uploader. Don't change the public API."),
-    featured: "context-monitor",
-  };
+  first.submit("Add retries with backoff to the uploader. Don't change the public API.");
 
   first.todos([
     { text: "Write the backoff helper", status: "completed" },
@@ -63,14 +60,14 @@ export function* tour(stage: Stage): Generator<Step> {
   ]);
   first.edit("src/backoff.ts", 96_000);
   yield {
-    title: "It works on alone, and hears from tidemark only when the tier rises",
+    title: "The agent works, and hears from tidemark only when its context fills up",
     ...first.fire("post-tool", first.edit("src/upload.ts", 143_000)),
     featured: "context-monitor",
   };
 
   const failure = { exit: 1, output: "AssertionError: expected 3 attempts, got 1", tokens: 162_000 };
   yield {
-    title: "At CRITICAL, its state is saved",
+    title: "Before the context is full, its state is saved",
     ...first.fire("post-tool", first.shell("npm test", failure)),
     featured: "context-monitor",
   };
@@ -87,23 +84,49 @@ export function* tour(stage: Stage): Generator<Step> {
   first.edit("src/upload.ts", 24_000);
   first.shell("npm test", { output: "12 passed" });
   first.say("Retries work. I will add a jitter library with npm.");
-  const { typed } = first.submit("No, never use npm in this repo. Use pnpm instead.");
+  yield { title: "You say a rule once", ...first.submit("remember: never use npm in this repo. Use pnpm instead.") };
   first.say("Understood.");
   first.fire("session-end");
-  yield {
-    ...command("You correct it, and at the session's end that becomes a proposal", "memory", "list", "--pending"),
-    typed,
-  };
-
-  const pending = JSON.parse(stage.cli("memory", "list", "--pending", "--json")) as { id: number; text: string }[];
-  const id = String(pending.find(({ text }) => text.includes("pnpm"))?.id);
-  yield command("You approve it, and the guard that comes with it", "memory", "approve", id, "--guard");
+  yield command("You have it enforced", "memory", "approve", "1", "--guard");
+  yield command(
+    "Another rule is about one folder",
+    "memory",
+    "add",
+    "Give each migration a way back.",
+    "--path",
+    "migrations/**",
+  );
+  yield command(
+    "And the tests must pass",
+    "guard",
+    "add",
+    "--require",
+    "pnpm test",
+    "--before",
+    "finish",
+    "--reason",
+    "Test what you change.",
+  );
 
   const second = actor(stage, "tuesday");
-  yield { title: "The next session knows the rule", ...second.fire("session-start"), featured: "memories" };
+  yield { title: "The next session knows your rule", ...second.fire("session-start"), featured: "memories" };
+  second.submit("Record each upload's attempts in the database.");
   yield {
     title: "If the agent tries `npm install` all the same, the call is refused",
     ...second.fire("pre-tool", shellCall("npm install")),
+    featured: "guard",
+  };
+  const migration = second.edit("migrations/002-attempts.sql");
+  yield {
+    title: "It hears the folder's rule when it gets there",
+    ...second.fire("pre-tool", migration),
+    featured: "rules",
+  };
+  second.fire("post-tool", migration);
+  second.say("The attempts are recorded.");
+  yield {
+    title: "It says that it is done, and is sent back to run the tests",
+    ...second.fire("stop"),
     featured: "guard",
   };
   yield command("What the compaction dropped can still be found", "recall", "gateway");
