@@ -102,7 +102,7 @@ describe("compactions", () => {
   test("a subagent's, and a neighbour's, are not this session's", () => {
     using box = sandbox();
     const [session, neighbour] = [atWork(box), atWork(box, "s2")];
-    expect(timesTold(session.compact(["announce", "start"], { agent_id: "a1" }))).toBe(0);
+    expect(session.compact(["announce", "start"], { agent_id: "a1" })).not.toContain("<resumption-context>");
     expect(timesTold(neighbour.compact())).toBe(1);
     const prompt = session.submit("go on");
     expect(prompt).toContain("75% full");

@@ -2,6 +2,9 @@
 import { readFileSync } from "node:fs";
 import { canonicalPath } from "../../lib/files.ts";
 
+/** `node:child_process` would cost every hook its load. */
+declare const Bun: { spawnSync(argv: string[], options: { timeout: number }): { stdout: { toString(): string } } };
+
 /** Empty where it cannot be seen, as on Windows. On macOS this starts a process, so it is for the start hook alone. */
 export function parentCommand(): string[] {
   try {

@@ -1,11 +1,12 @@
 /** Folds shell commands: the checks and their results, what is failing, and what was committed. */
-import { homedir } from "node:os";
+
 import { excerpt } from "../../lib/excerpt.ts";
 import type { ShellCall } from "../../model/tool.ts";
 import { readCall } from "../../shell/call.ts";
 import { checksOf } from "../../shell/checks.ts";
 import type { Ending } from "../../shell/results.ts";
 import { storableOutput } from "../../shell/secret-output.ts";
+import { userHome } from "../../workspace/home.ts";
 import { addFailure, reviewFailures } from "./failing.ts";
 import { addShellFiles } from "./files.ts";
 import { KEPT } from "./limits.ts";
@@ -17,7 +18,7 @@ const COMMIT_OUTPUT_SCANNED = 20_000;
 
 export function addRun(fold: Fold, tool: ShellCall, ending: Ending): void {
   const { snapshot } = fold;
-  const call = readCall(tool, snapshot.cwd ?? "/", homedir());
+  const call = readCall(tool, snapshot.cwd ?? "/", userHome(process.env));
   const run = readRun(call, tool.command, snapshot.cwd ?? "/", ending);
   // Which steps of a failed line ran is not known, but a check's failure leaves those before it standing.
   const firstCheck = ending.exitCode === 0 ? undefined : checksOf(call)[0]?.command;
@@ -40,7 +41,7 @@ export function addRun(fold: Fold, tool: ShellCall, ending: Ending): void {
 /** A command that runs on in the background shows which checks the agent uses and no more. */
 export function addUnfinishedRun({ snapshot }: Fold, tool: ShellCall): void {
   const cwd = snapshot.cwd ?? "/";
-  const { checks } = readRun(readCall(tool, cwd, homedir()), tool.command, cwd, { output: "" });
+  const { checks } = readRun(readCall(tool, cwd, userHome(process.env)), tool.command, cwd, { output: "" });
   for (const check of checks) addCheck(snapshot, { ...check, result: "unknown" });
   // An older failure has now been rerun, to an end that may never be seen.
   const isRerun = (known: string): boolean => checks.some(({ text }) => text === known);
