@@ -13,6 +13,7 @@ test("500 memories and a large checkpoint fit the host's cap, in whole items, wi
     ...exported.memories[0],
     id: at + 2,
     uid: undefined,
+    marks: undefined,
     text: rule(at + 1),
     ...(at % 2 === 0 && { scope: "universal", project: null }),
   }));
