@@ -6,6 +6,7 @@ import { UserError } from "../src/lib/errors.ts";
 import { peekText, removeFile, statOf, writeAtomic } from "../src/lib/files.ts";
 import { parseObject } from "../src/lib/json.ts";
 import { binaryName, HOOK_BINARIES, placeProgram } from "../src/ops/install/binaries.ts";
+import { type Flags, without } from "./build-flags.ts";
 
 export const PARTS = ["cli", ...HOOK_BINARIES] as const;
 export type Part = (typeof PARTS)[number];
@@ -20,18 +21,26 @@ interface Program {
   parts: readonly Part[];
   /** Folders among the inputs whose changes call for no new build. */
   ignores: string[];
+  /** Parts of the runtime that only the other program calls. */
+  unused: string[];
 }
 
-const CLI: Program = { entry: "src/apps/cli/main.ts", parts: ["cli"], ignores: [join("src", "apps", "web", "built")] };
+const CLI: Program = {
+  entry: "src/apps/cli/main.ts",
+  parts: ["cli"],
+  ignores: [join("src", "apps", "web", "built")],
+  unused: [],
+};
 const HOOK: Program = {
   entry: "hooks/main.ts",
   parts: HOOK_BINARIES,
   ignores: [join("src", "apps"), join("src", "ops")],
+  unused: ["fetch", "serve", "sockets", "dns", "cookie"],
 };
 
 export interface Build {
   out: string;
-  flags: string[];
+  flags: Flags;
   /** As `process.platform` would say where the binaries run. */
   platform: string;
   parts: readonly Part[];
@@ -41,8 +50,8 @@ export const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(0)}
 
 export const fileOf = (part: Part, platform: string): string => binaryName(part === "cli" ? undefined : part, platform);
 
-function digestOfInputs({ ignores }: Program, flags: string[]): string {
-  const hasher = new Bun.CryptoHasher("sha256").update(JSON.stringify([Bun.revision, flags]));
+function digestOfInputs({ ignores, unused }: Program, flags: Flags): string {
+  const hasher = new Bun.CryptoHasher("sha256").update(JSON.stringify([Bun.revision, flags, unused]));
   const paths = INPUTS.flatMap((pattern) => [...new Bun.Glob(pattern).scanSync()]);
   for (const path of paths.filter((each) => !ignores.some((folder) => each.startsWith(folder))).sort()) {
     hasher.update(`\0${path}\0`).update(readFileSync(path));
@@ -51,12 +60,13 @@ function digestOfInputs({ ignores }: Program, flags: string[]): string {
 }
 
 /** Returns the program's size. */
-async function compile({ entry, parts }: Program, { out, flags, platform }: Build): Promise<number> {
+async function compile({ entry, parts, unused }: Program, { out, flags, platform }: Build): Promise<number> {
   const built = join(out, `new-${process.pid}-${parts[0]}${platform === "win32" ? ".exe" : ""}`);
   try {
-    const child = Bun.spawn([process.execPath, "build", ...flags, entry, "--outfile", built], { stderr: "pipe" });
-    const [status, stdout, stderr] = await Promise.all([child.exited, child.stdout.text(), child.stderr.text()]);
-    if (status !== 0) throw new UserError(`${entry} does not compile:\n${stdout}${stderr}`);
+    const { bytecode, compile } = without(flags, unused);
+    const options = { entrypoints: [entry], minify: true, bytecode, compile: { ...compile, outfile: built } };
+    const { success, logs } = await Bun.build({ ...options, throw: false });
+    if (!success) throw new UserError(`${entry} does not compile:\n${logs.map((log) => Bun.inspect(log)).join("\n")}`);
     const bytes = readFileSync(built);
     // In one write, which Linux caches in large pieces: it starts a sixth sooner than the file that the compiler wrote.
     writeAtomic(built, bytes, { mode: 0o755 });

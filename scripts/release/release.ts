@@ -22,7 +22,8 @@ async function binariesFor(target: Target, scratch: string): Promise<string> {
     return "dist";
   }
   const runtime = await fetchRuntime(target, scratch);
-  const flags = [...PORTABLE_FLAGS, `--target=bun-${target.name}`, `--compile-executable-path=${runtime}`];
+  const platform = { target: `bun-${target.name}` as Bun.Build.CompileTarget, executablePath: runtime };
+  const flags = { ...PORTABLE_FLAGS, compile: { ...PORTABLE_FLAGS.compile, ...platform } };
   await buildBinaries({ ...common, out: join(scratch, "bin"), flags });
   return join(scratch, "bin");
 }
