@@ -48,6 +48,10 @@ test("bad input is refused with its cause, and changes nothing", async () => {
     ["PATCH", "/api/memories/1", { scope: "galaxy" }, /^scope/],
     ["PATCH", "/api/memories/1", { status: "rejected" }, /status/],
     ["PATCH", "/api/memories/1", { text: " " }, /empty/],
+    ["PATCH", "/api/memories/1", { paths: ["../other"] }, /outside/],
+    ["GET", "/api/sessions/claude-code/nobody", undefined, /no session nobody/],
+    ["GET", "/api/search?since=never", undefined, /since/],
+    ["POST", "/api/undo/7", undefined, /no longer be undone/],
     ["DELETE", "/api/memories/9", undefined, /no memory 9/],
     ["DELETE", "/api/guards/built-in/built-in", undefined, /^scope/],
   ];
@@ -83,8 +87,8 @@ test("a session's points, compaction and checkpoints, and one that no hook saw",
     ],
   });
   const { told, saved } = await ui.get("/api/sessions/claude-code/s1/checkpoints/cx-002");
-  expect(told.map(({ tag }) => tag)).toEqual(["resumption-context"]);
-  expect(context).toContain(told[0].text);
+  expect(told.map(({ tag }) => tag)).toContain("resumption-context");
+  expect(told.map(({ text }) => text).join("\n\n")).toBe(context);
   expect(saved).toContain("Add retries to the uploader");
   expect(await ui.get("/api/sessions?limit=1")).toMatchObject({ more: true });
 });

@@ -28,6 +28,11 @@ export async function dashboard(box, command = ["ui"]) {
     token,
     request,
     get: async (path) => (await request("GET", path)).json(),
+    /** The status, with the answer's fields. */
+    async send(method, path, body) {
+      const response = await request(method, path, { body });
+      return { ...(await response.json()), http: response.status };
+    },
     stop,
     [Symbol.asyncDispose]: stop,
   };

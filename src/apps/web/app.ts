@@ -1,11 +1,14 @@
 import { type Context, Hono, type MiddlewareHandler } from "hono";
 import { ZodError } from "zod";
+import { ChangedError } from "../../knowledge/rules/decisions.ts";
 import { messageOf, UserError } from "../../lib/errors.ts";
 import { parseObject } from "../../lib/json.ts";
-import { createSessionLister } from "../../ops/views/sessions.ts";
+import { createSessionViewer } from "../../ops/views/sessions.ts";
 import type { Runtime } from "../../session/session.ts";
-import { ICON, page, SCRIPT, STYLE } from "./page.ts";
+import { ICON, page, refusalPage, SCRIPT, STYLE } from "./page.ts";
+import { Conflict } from "./routes/route.ts";
 import { ROUTES } from "./routes.ts";
+import { createHistory } from "./undo.ts";
 
 export interface AppOptions {
   /** Called for each request, so that a change of config shows at once. */
@@ -31,21 +34,23 @@ function isSameSecret(given: string, token: string): boolean {
   return difference === 0;
 }
 
+/** A person who opens an address gets a page, and a program gets JSON. */
+function refuse(c: Context, status: 401 | 403 | 404, error: string): Response {
+  return c.req.header("Accept")?.includes("text/html") ? c.html(refusalPage(error), status) : c.json({ error }, status);
+}
+
 /** The token is never a cookie, which a browser would also send to every other port of this machine. */
 function gate({ token, port }: AppOptions): MiddlewareHandler {
   return async (c, next) => {
     for (const [name, value] of Object.entries(HEADERS)) c.header(name, value);
     const ours = ["127.0.0.1", "localhost"].map((name) => new URL(`http://${name}:${port()}`).host);
     const host = c.req.header("Host") ?? "";
-    if (!ours.includes(host)) return c.json({ error: "This is not the dashboard's address." }, 403);
+    if (!ours.includes(host)) return refuse(c, 403, "This is not the dashboard's address.");
     if ((c.req.header("Origin") ?? `http://${host}`) !== `http://${host}`)
-      return c.json({ error: "Requests from other sites are refused." }, 403);
+      return refuse(c, 403, "Requests from other sites are refused.");
     const inAddress = c.req.method === "GET" ? c.req.query("token") : undefined;
     if (!isSameSecret(c.req.header("Authorization")?.replace("Bearer ", "") ?? inAddress ?? "", token))
-      return c.json(
-        { error: 'The token is missing or out of date. Open the address that "tidemark ui" printed.' },
-        401,
-      );
+      return refuse(c, 401, 'The token is missing or out of date. Open the address that "tidemark ui" printed.');
     return next();
   };
 }
@@ -59,7 +64,7 @@ async function inputOf({ req }: Context): Promise<object> {
 
 export function createApp(options: AppOptions): Hono {
   const app = new Hono();
-  const listSessions = createSessionLister();
+  const lasting = { sessions: createSessionViewer(), history: createHistory() };
   const asset = (type: string, body: string) => (c: Context) =>
     c.body(body, 200, { "Content-Type": `${type}; charset=utf-8` });
   app.use(gate(options));
@@ -68,14 +73,16 @@ export function createApp(options: AppOptions): Hono {
   app.get("/style.css", asset("text/css", STYLE));
   app.get("/icon.svg", asset("image/svg+xml", ICON));
   for (const { method, path, answer } of ROUTES)
-    app.on(method, path, async (c) => c.json(answer({ ...options.runtime(), listSessions }, await inputOf(c))));
-  app.notFound((c) => c.json({ error: "There is no such page." }, 404));
+    app.on(method, path, async (c) => c.json(answer({ ...options.runtime(), ...lasting }, await inputOf(c))));
+  app.notFound((c) => refuse(c, 404, "There is no such page."));
   app.onError((error, c) => {
     if (error instanceof ZodError)
       return c.json(
         { error: error.issues.map(({ path, message }) => `${path.join(".") || "input"}: ${message}`).join("; ") },
         400,
       );
+    if (error instanceof Conflict) return c.json({ error: error.message, revision: error.revision }, 409);
+    if (error instanceof ChangedError) return c.json({ error: error.message }, 409);
     return c.json({ error: messageOf(error) }, error instanceof UserError ? 400 : 500);
   });
   return app;

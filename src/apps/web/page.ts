@@ -20,3 +20,17 @@ export function page(token: string): string {
 </html>
 `;
 }
+
+/** It stands alone, since the style sheet needs the token too. `reason` is one of our own sentences. */
+export function refusalPage(reason: string): string {
+  return `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<title>tidemark</title>
+<h1>This address does not open the dashboard</h1>
+<p>${reason}</p>
+</html>
+`;
+}

@@ -3,17 +3,14 @@
 import { clip } from "../../lib/text.ts";
 import type { HostName } from "../../model/event.ts";
 import { measureFill } from "../../session/fill.ts";
-import { follow } from "../../session/follow.ts";
 import { lastActive, recentSessions } from "../../session/recent.ts";
 import { findHost, openSession, type Runtime, type Session } from "../../session/session.ts";
-import { loadSnapshot } from "../../session/snapshot/store.ts";
-import { notePeak, type Peak } from "./peak.ts";
+import { followOutline, type Outline, TITLE_LENGTH } from "./outline.ts";
+import type { Peak } from "./peak.ts";
 import { tolerating } from "./register.ts";
 import { type Progress, scopeClause, scopeOf, type TranscriptRow } from "./store.ts";
 import { openingRequest } from "./turns.ts";
 import { type UpdateOptions, withFreshIndex } from "./update.ts";
-
-const TITLE_LENGTH = 160;
 
 export interface SessionSummary {
   id: string;
@@ -28,6 +25,12 @@ export interface SessionSummary {
   peak_fill: number | null;
   /** It may have been deleted since. */
   transcript: string | null;
+}
+
+interface ListOptions extends UpdateOptions {
+  limit: number;
+  /** Of the indexed sessions, only those with this id. */
+  id?: string;
 }
 
 interface Facts {
@@ -51,13 +54,14 @@ function summaryOf(session: Session, { started, ended, title, peak }: Facts): Se
   };
 }
 
-function fromIndex(runtime: Runtime, count: number, options: UpdateOptions): SessionSummary[] {
+function fromIndex(runtime: Runtime, count: number, { id, ...options }: Omit<ListOptions, "limit">): SessionSummary[] {
   const scope = scopeOf(runtime.workspace);
   const [inScope, ...values] = scopeClause(scope);
   const sql = `SELECT id, host, session, path, progress, started, max(ended) AS ended FROM transcripts
-               WHERE ${inScope} AND passages > 0 GROUP BY host, session ORDER BY ended DESC, id DESC LIMIT ?`;
+               WHERE ${inScope} AND passages > 0 AND session = coalesce(?, session)
+               GROUP BY host, session ORDER BY ended DESC, id DESC LIMIT ?`;
   return withFreshIndex(runtime, scope, options, (db) =>
-    db.all<TranscriptRow & Facts>(sql, ...values, count).flatMap((row) => {
+    db.all<TranscriptRow & Facts>(sql, ...values, id ?? null, count).flatMap((row) => {
       const host = findHost(runtime, row.host);
       const peak = row.progress === null ? {} : (JSON.parse(row.progress) as Progress).peak;
       const facts = { ...row, title: openingRequest(db, row.id), peak };
@@ -69,25 +73,16 @@ function fromIndex(runtime: Runtime, count: number, options: UpdateOptions): Ses
 /** With recall off, the sessions that the hooks saw in this worktree. */
 function fromJournals(runtime: Runtime, count: number): SessionSummary[] {
   return recentSessions(runtime, count).map((session) => {
-    const { host, transcript = "" } = session;
-    const ended = lastActive(session);
-    const facts: Facts = { started: ended, ended, title: loadSnapshot(session).opening_request, peak: {} };
-    tolerating(runtime, () =>
-      follow(host, transcript, {
-        visit(entry) {
-          facts.started = Math.min(facts.started, Date.parse(entry.time ?? "") || ended);
-          notePeak(facts.peak, entry);
-        },
-      }),
-    );
-    return summaryOf(session, facts);
+    const { title, peak = {}, ...times } = tolerating(runtime, followOutline(session)) ?? {};
+    const { ended = lastActive(session), started = ended }: Partial<Outline> = times;
+    return summaryOf(session, { started, ended, title, peak });
   });
 }
 
 /** The latest first. `more` says that there are older ones. */
 export function listSessions(
   runtime: Runtime,
-  { limit, ...options }: UpdateOptions & { limit: number },
+  { limit, ...options }: ListOptions,
 ): { sessions: SessionSummary[]; more: boolean } {
   const isIndexed = runtime.workspace.config["recall.enabled"];
   const all = isIndexed ? fromIndex(runtime, limit + 1, options) : fromJournals(runtime, limit + 1);

@@ -65,10 +65,15 @@ export function requestBefore(db: Database, id: number): string | undefined {
   })?.text;
 }
 
+/** `/model opus` says nothing of the work. */
+export function isBareCommand(prompt: string): boolean {
+  return /^\/\S+(?: \S+)?$/.test(prompt);
+}
+
 /** The session's first prompt that is not a slash command, or else its first. */
 export function openingRequest(db: Database, transcript: number): string | undefined {
   const prompts = nearest(db, idRange(transcript), "ASC", 5, (kind) => kind === "prompt");
-  return (prompts.find(({ text }) => !/^\/\S+(?: \S+)?$/.test(text)) ?? prompts[0])?.text;
+  return (prompts.find(({ text }) => !isBareCommand(text)) ?? prompts[0])?.text;
 }
 
 export interface SessionPlace {

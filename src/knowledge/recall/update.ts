@@ -18,8 +18,6 @@ import {
   removePassages,
   removeTranscript,
   type Scope,
-  scopeClause,
-  scopeOf,
   type TranscriptRow,
   wipeTraces,
   withIndex,
@@ -98,16 +96,6 @@ function expire(db: Database, oldest: number): number {
   const expired = db.all<{ id: number }>("SELECT id FROM transcripts WHERE modified < ?", oldest);
   if (expired.length === 0) return 0;
   return db.transaction(() => expired.reduce((sum, { id }) => sum + removeTranscript(db, id), 0));
-}
-
-/** The project's latest transcripts, those that no hook saw included. It indexes none of their text. */
-export function projectTranscripts(runtime: Runtime, limit: number): TranscriptRow[] {
-  const scope = scopeOf(runtime.workspace);
-  const [inScope, ...values] = scopeClause(scope);
-  return withIndex(runtime, (db) => {
-    register(runtime, db, scope, everyTranscript(runtime), oldestKept(runtime));
-    return db.all(`SELECT * FROM transcripts WHERE ${inScope} ORDER BY modified DESC LIMIT ?`, ...values, limit);
-  });
 }
 
 function updateIndex(runtime: Runtime, db: Database, scope: Scope, options: UpdateOptions): void {

@@ -25,15 +25,16 @@ export const RULES = [
   ["Run the linter before every commit."],
   ["Keep answers short, and lead with the result.", "--scope", "universal"],
   ["Prefer unknown over any.", "--scope", "language"],
+  ["Never log a signed URL.", "--pin"],
+  ["Mock the clock, and never sleep.", "--path", "tests/**"],
+  ["Add a changeset for every public change.", "--team"],
 ];
 
-export const TEAM_GUARD = [
-  "--path",
-  "src/generated/**",
-  "--reason",
-  "Edit the schema and run pnpm gen.",
-  "--scope",
-  "project",
+/** Arguments of `guard add`. */
+export const GUARDS = [
+  ["--path", "src/generated/**", "--reason", "Edit the schema and run pnpm gen.", "--scope", "project"],
+  ["--text", "console.log", "--path", "src/**", "--reason", "Use the logger.", "--here"],
+  ["--require", "pnpm test", "--before", "git commit", "--reason", "Keep main green.", "--scope", "project"],
 ];
 
 /** Oldest first. */

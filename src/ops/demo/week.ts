@@ -12,7 +12,7 @@ import type { HookName } from "../../model/hooks.ts";
 import { measureFill, readTail } from "../../session/fill.ts";
 import { openSession } from "../../session/session.ts";
 import type { Stage } from "./stage.ts";
-import { FILES, RULES, STORIES, type Story, TEAM_GUARD } from "./stories.ts";
+import { FILES, GUARDS, RULES, STORIES, type Story } from "./stories.ts";
 
 const START_TOKENS = 19_000;
 const REPLY_MS = 38_000;
@@ -80,7 +80,7 @@ function player(stage: Stage, story: Story, index: number) {
 /** The last session goes on running until the function that comes back is called. */
 export function playWeek(stage: Stage): () => void {
   for (const rule of RULES) stage.cli("memory", "add", ...rule);
-  stage.cli("guard", "add", ...TEAM_GUARD);
+  for (const guard of GUARDS) stage.cli("guard", "add", ...guard);
   const running = STORIES.map((story, index) => {
     const session = player(stage, story, index);
     for (let count = 0; count < story.replies; count++) session.reply();

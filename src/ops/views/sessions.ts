@@ -1,48 +1,41 @@
 /** Sessions as the dashboard shows them. */
 
-import { hostNamed } from "../../hosts/registry.ts";
-import { projectTranscripts } from "../../knowledge/recall/update.ts";
+import { HOST_NAMES, hostNamed } from "../../hosts/registry.ts";
+import { forgottenIn } from "../../knowledge/recall/forgotten.ts";
+import { followOutline, type Outline } from "../../knowledge/recall/outline.ts";
+import { listSessions, type SessionSummary } from "../../knowledge/recall/sessions.ts";
 import { messageOf, UserError } from "../../lib/errors.ts";
 import { statOf } from "../../lib/files.ts";
-import { clip, MINUTE } from "../../lib/text.ts";
+import { fingerprint, MINUTE } from "../../lib/text.ts";
 import type { HostName } from "../../model/event.ts";
-import { readCheckpoint } from "../../session/checkpoints.ts";
-import { type DeliveredBlock, readDeliveries } from "../../session/deliveries.ts";
-import type { Reading } from "../../session/fill.ts";
+import { measureFill, type Reading } from "../../session/fill.ts";
 import { fullReading } from "../../session/full-reading.ts";
 import { lastActive, recentSessions } from "../../session/recent.ts";
 import { openSession, type Runtime, type Session } from "../../session/session.ts";
 import { loadSnapshot } from "../../session/snapshot/store.ts";
 import { Home } from "../../workspace/home.ts";
-import { type Cycle, followTrajectory, type Trajectory } from "../calibrate/trajectory.ts";
-import { snapshotLines } from "./snapshot.ts";
+import { followTrajectory, type Trajectory } from "../calibrate/trajectory.ts";
+import { type Point, pointsOf } from "./fill-points.ts";
 
 export const MAX_SESSIONS = 200;
-const MAX_POINTS = 600;
 const RUNNING_MS = 2 * MINUTE;
-/** How long the list of sessions that no hook saw is trusted. */
-const RELIST_MS = 10_000;
-
-export interface Point {
-  /** Epoch milliseconds. */
-  time: number;
-  tokens: number;
-  fill: number;
-  /** A compaction followed this reply. */
-  compacted?: true;
-}
 
 interface History {
   /** Its opening request. */
   title: string | null;
+  /** Epoch milliseconds. */
+  started_at: number;
+  active_at: number;
   reading: Reading;
+  /** Its fullest context. */
+  peak: Pick<Point, "tokens" | "fill"> | null;
   prompts: number;
   compactions: number;
   /** All that the hooks have told it. */
   told_tokens: number;
   points: Point[];
   /** `point` is the index of the last reply before it, or -1. */
-  checkpoints: { id: string; trigger: string; point: number }[];
+  checkpoints: { id: string; trigger: string; time: number; point: number }[];
 }
 
 export interface SessionView extends History {
@@ -50,50 +43,9 @@ export interface SessionView extends History {
   host: HostName;
   host_title: string;
   branch: string | null;
-  active_at: number;
   running: boolean;
   /** Changes whenever the history does. */
   revision: string;
-}
-
-export interface CheckpointView {
-  id: string;
-  trigger: string;
-  /** The state that was saved, or why it cannot be shown. */
-  saved: string;
-  told: (DeliveredBlock & { event: string })[];
-}
-
-/** A long session is thinned out, but keeps each cycle's ends. */
-function pointsOf(cycles: Cycle[], fallbackTime: number): (Point & { position: number })[] {
-  const stride = Math.ceil(cycles.reduce((sum, { steps }) => sum + steps.length, 0) / MAX_POINTS);
-  return cycles.flatMap(({ steps, window, compaction }) =>
-    steps.flatMap(({ time = fallbackTime, tokens, position }, index) => {
-      const isLast = index === steps.length - 1;
-      const compacted = isLast && compaction ? true : undefined;
-      const fill = Math.min(1, tokens / window.window);
-      return isLast || index % stride === 0 ? { time, tokens, fill, position, compacted } : [];
-    }),
-  );
-}
-
-function historyOf(session: Session, trajectory: Trajectory | undefined): History {
-  const { journal } = session;
-  const { opening_request, compactions } = loadSnapshot(session);
-  const points = pointsOf(trajectory?.cycles ?? [], lastActive(session));
-  return {
-    title: opening_request && clip(opening_request, 160),
-    reading: fullReading(session),
-    prompts: Math.max(journal.state.prompts, trajectory?.prompts ?? 0),
-    compactions: Math.max(journal.state.cycle, compactions),
-    told_tokens: journal.state.toldTokens,
-    points: points.map(({ position: _, ...point }) => point),
-    checkpoints: journal.records("checkpoint").map(({ id, trigger, position }) => ({
-      id,
-      trigger,
-      point: points.findLastIndex((point) => point.position < position),
-    })),
-  };
 }
 
 export interface SessionList {
@@ -101,49 +53,20 @@ export interface SessionList {
   more: boolean;
 }
 
-export type SessionLister = (runtime: Runtime, limit: number) => SessionList;
+export interface SessionViewer {
+  list(runtime: Runtime, limit: number): SessionList;
+  one(runtime: Runtime, host: HostName, id: string): SessionView;
+}
 
-/** The page asks every few seconds, so a transcript is read only as far as it has grown. */
-export function createSessionLister(): SessionLister {
-  const known = new Map<string, { revision: string; end: number; follow: () => Trajectory; history: History }>();
-  let unhooked = { at: 0, rows: [] as ReturnType<typeof projectTranscripts> };
+/** The index still knows a session whose transcript is gone. */
+interface Found {
+  session: Session;
+  summary?: SessionSummary;
+}
 
-  function viewOf(session: Session): SessionView {
-    const { host, id, transcript = "", journal, workspace } = session;
-    const { end = 0, modified = 0 } = (transcript && host.transcript.stat(transcript)) || {};
-    const revision = `${end} ${modified} ${journal.path && statOf(journal.path)?.size}`;
-    const key = `${host.name} ${id} ${transcript}`;
-    let entry = known.get(key);
-    if (entry?.revision !== revision) {
-      const follow = entry && entry.end <= end ? entry.follow : followTrajectory(workspace, host, transcript);
-      entry = { revision, end, follow, history: historyOf(session, end > 0 ? tolerating(session, follow) : undefined) };
-      known.set(key, entry);
-    }
-    const active_at = lastActive(session);
-    const running = !journal.state.ended && Date.now() - active_at < RUNNING_MS;
-    const branch = journal.state.git?.branch ?? null;
-    return { ...entry.history, id, host: host.name, host_title: host.title, branch, active_at, running, revision };
-  }
-
-  return (runtime, limit) => {
-    if (Math.abs(Date.now() - unhooked.at) > RELIST_MS && runtime.workspace.config["recall.enabled"])
-      unhooked = { at: Date.now(), rows: tolerating(runtime, () => projectTranscripts(runtime, MAX_SESSIONS)) ?? [] };
-    const reader = {
-      ...runtime,
-      workspace: { ...runtime.workspace, home: new Home(runtime.workspace.home.dir, true) },
-    };
-    const hooked = recentSessions(reader, limit + 1);
-    const others = unhooked.rows
-      .filter((row) => !hooked.some(({ id, host }) => id === row.session && host.name === row.host))
-      .slice(0, limit + 1)
-      .map((row) => openSession(reader, hostNamed(row.host), row.session, row.path));
-    const all = [...hooked, ...others]
-      .map((session) => ({ session, time: lastActive(session) }))
-      // An MCP client without hooks leaves notes, and nothing to plot.
-      .filter(({ session, time }) => time > 0 && (session.transcript || session.journal.state.prompts > 0))
-      .sort((a, b) => b.time - a.time);
-    return { sessions: all.slice(0, limit).map(({ session }) => viewOf(session)), more: all.length > limit };
-  };
+interface Followers {
+  trajectory(): Trajectory;
+  outline(): Outline;
 }
 
 function tolerating<T>({ log }: Runtime, work: () => T): T | undefined {
@@ -155,18 +78,121 @@ function tolerating<T>({ log }: Runtime, work: () => T): T | undefined {
   }
 }
 
-/** The file's path comes from the session's own journal, never from the request. */
-export function checkpointView(session: Session, id: string): CheckpointView {
-  const record = session.journal.records("checkpoint").findLast((each) => each.id === id);
-  if (!record) throw new UserError(`this session has no checkpoint ${id}.`);
-  const saved = statOf(record.path)
-    ? snapshotLines(readCheckpoint(record.path).snapshot, session.workspace.root).join("\n")
-    : "The checkpoint's file has been pruned.";
-  const since = readDeliveries(session).filter(({ checkpoint }) => checkpoint === id);
-  const told = since.flatMap(({ event, blocks }, index) =>
-    blocks
-      .filter(({ tag }) => (tag === "context-monitor" ? index === 0 : /^(?:resumption|compaction)-/.test(tag)))
-      .map((block) => ({ ...block, event })),
-  );
-  return { id, trigger: record.trigger, saved, told };
+function readOnly(runtime: Runtime): Runtime {
+  return { ...runtime, workspace: { ...runtime.workspace, home: new Home(runtime.workspace.home.dir, true) } };
+}
+
+/** A session that is not forgotten. Looking at it changes nothing. */
+export function openToView(runtime: Runtime, host: HostName, id: string): Session {
+  if (forgottenIn(runtime.workspace.home)(id)) throw new UserError("this session has been forgotten.");
+  return openSession(readOnly(runtime), hostNamed(host), id);
+}
+
+/** By its hooks and its last message. The time of the transcript's file counts only where those say nothing. */
+function activeAt({ session, summary }: Found, lastMessage = Date.parse(summary?.ended ?? "")): number {
+  return Math.max(lastActive({ ...session, transcript: undefined }), lastMessage || 0) || lastActive(session);
+}
+
+function historyOf(found: Found, followers: Followers): History {
+  const { session, summary } = found;
+  const { journal, transcript } = session;
+  const trajectory = transcript ? tolerating(session, followers.trajectory) : undefined;
+  const outline = transcript ? tolerating(session, followers.outline) : undefined;
+  const active_at = activeAt(found, outline?.ended);
+  const reading = fullReading(session);
+  const points = pointsOf(trajectory?.cycles ?? [], reading, active_at);
+  const [highest] = points.toSorted((a, b) => b.tokens - a.tokens);
+  const { tokens, fill } = highest ?? { tokens: summary?.peak_tokens, fill: summary?.peak_fill };
+  return {
+    title: outline?.title || summary?.title || loadSnapshot(session).prompts[0] || null,
+    started_at: outline?.started ?? (summary ? Date.parse(summary.started) : (journal.state.startedAt ?? active_at)),
+    active_at,
+    reading,
+    peak: tokens && fill ? { tokens, fill } : null,
+    // The journal also counts the prompts that a rewind took back.
+    prompts: trajectory?.prompts || journal.state.prompts,
+    compactions: Math.max(journal.state.cycle, loadSnapshot(session).compactions),
+    told_tokens: journal.state.toldTokens,
+    points: points.map(({ position: _, ...point }) => point),
+    checkpoints: journal.records("checkpoint").map(({ id, trigger, t, position }) => ({
+      id,
+      trigger,
+      time: t,
+      point: points.findLastIndex((point) => point.position < position),
+    })),
+  };
+}
+
+function revisionOf(session: Session): string {
+  const { host, transcript, journal } = session;
+  const ref = transcript && host.transcript.stat(transcript);
+  const { window, thresholds } = measureFill(session, undefined);
+  return fingerprint(JSON.stringify([ref, journal.path && statOf(journal.path)?.size, window, thresholds]));
+}
+
+/** The project's sessions by the index, which has other worktrees' and those that no hook saw. */
+function indexed(runtime: Runtime, wanted: { limit: number; id?: string }): SessionSummary[] {
+  const isOn = runtime.workspace.config["recall.enabled"];
+  return (isOn && tolerating(runtime, () => listSessions(runtime, wanted).sessions)) || [];
+}
+
+function withSummary(runtime: Runtime, summary: SessionSummary): Found {
+  const session = openToView(runtime, summary.host, summary.id);
+  if (session.transcript || !summary.transcript) return { session, summary };
+  return { session: openSession(session, session.host, session.id, summary.transcript), summary };
+}
+
+function latest(runtime: Runtime, count: number): Found[] {
+  const isForgotten = forgottenIn(runtime.workspace.home);
+  const summaries = indexed(runtime, { limit: count }).filter(({ id }) => !isForgotten(id));
+  const others = recentSessions(readOnly(runtime), count * 2)
+    .filter(({ id, host }) => !isForgotten(id) && !summaries.some((each) => each.id === id && each.host === host.name))
+    // An MCP client without hooks leaves notes, and nothing to plot.
+    .filter(({ transcript, journal }) => transcript || journal.state.prompts > 0);
+  return [...summaries.map((summary) => withSummary(runtime, summary)), ...others.map((session) => ({ session }))]
+    .map((found) => ({ found, time: activeAt(found) }))
+    .filter(({ time }) => time > 0)
+    .sort((a, b) => b.time - a.time)
+    .map(({ found }) => found);
+}
+
+function find(runtime: Runtime, host: HostName, id: string): Found {
+  const session = openToView(runtime, host, id);
+  const summary = indexed(runtime, { limit: HOST_NAMES.length, id }).find((each) => each.host === host);
+  if (summary) return withSummary(runtime, summary);
+  if (session.journal.state.root === runtime.workspace.root) return { session };
+  throw new UserError(`this project has no session ${id} of ${session.host.title}.`);
+}
+
+/** The page asks every few seconds, so a transcript is read only as far as it has grown. */
+export function createSessionViewer(): SessionViewer {
+  const known = new Map<string, { revision: string; followers: Followers; history: History }>();
+
+  function viewOf(found: Found): SessionView {
+    const { host, id, transcript = "", journal, workspace } = found.session;
+    const revision = revisionOf(found.session);
+    const key = `${host.name} ${id} ${transcript}`;
+    let entry = known.get(key);
+    if (entry?.revision !== revision) {
+      const followers = entry?.followers ?? {
+        trajectory: followTrajectory(workspace, host, transcript),
+        outline: followOutline(found.session),
+      };
+      entry = { revision, followers, history: historyOf(found, followers) };
+      known.set(key, entry);
+    }
+    const { root, ended, git } = journal.state;
+    // Only hooks can tell that a session is open: a transcript may be a copy.
+    const running = root !== undefined && !ended && Date.now() - entry.history.active_at < RUNNING_MS;
+    const branch = git?.branch ?? null;
+    return { ...entry.history, id, host: host.name, host_title: host.title, branch, running, revision };
+  }
+
+  return {
+    list(runtime, limit) {
+      const all = latest(runtime, limit + 1);
+      return { sessions: all.slice(0, limit).map(viewOf), more: all.length > limit };
+    },
+    one: (runtime, host, id) => viewOf(find(runtime, host, id)),
+  };
 }

@@ -1,8 +1,8 @@
 /** A session's fill over time, on its tiers' bands, with its checkpoints and compactions. */
 import uPlot from "uplot";
-import { MINUTE, shortCount } from "../../../lib/text.ts";
-import type { Point, SessionView } from "../../../ops/views/sessions.ts";
-import { el } from "./dom.ts";
+import { MINUTE, shortCount } from "../../../../lib/text.ts";
+import type { Point } from "../../../../ops/views/fill-points.ts";
+import type { SessionView } from "../../../../ops/views/sessions.ts";
 
 const HEIGHT = 200;
 const FONT = "11px system-ui, sans-serif";
@@ -68,7 +68,7 @@ function linesOf(points: Point[]): (number | null)[][] {
 export function drawPlot(
   holder: HTMLElement,
   { points, reading, checkpoints }: SessionView,
-  on: { hover(text: string): void; checkpoint(id: string): void },
+  on: { hover(text: string): void; checkpoint(checkpoint: SessionView["checkpoints"][number]): void },
 ): uPlot {
   const places = placesOf(points);
   const lines = linesOf(points);
@@ -94,8 +94,10 @@ export function drawPlot(
 
   /** The list under the plot offers the same checkpoints to the keyboard. */
   function markCheckpoints(plot: uPlot): void {
-    for (const { id, point } of checkpoints) {
-      const mark = el("span", { className: "mark", title: id, onclick: () => on.checkpoint(id) });
+    for (const checkpoint of checkpoints) {
+      const { id, point } = checkpoint;
+      const mark = document.createElement("span");
+      Object.assign(mark, { className: "mark", title: id, onclick: () => on.checkpoint(checkpoint) });
       mark.style.left = `${(100 * (places[point] ?? 0)) / end}%`;
       mark.style.bottom = `${100 * (points[point]?.fill ?? 0)}%`;
       plot.over.append(mark);
