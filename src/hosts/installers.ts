@@ -1,5 +1,6 @@
 import { claudeCodeInstaller } from "./claude-code/installer.ts";
 import { codexCliInstaller } from "./codex-cli/installer.ts";
+import { copilotCliInstaller } from "./copilot-cli/installer.ts";
 import { geminiCliInstaller } from "./gemini-cli/installer.ts";
 import { opencodeInstaller } from "./opencode/installer.ts";
 import { hostNamed } from "./registry.ts";
@@ -10,6 +11,7 @@ export const INSTALLERS: readonly Installer[] = [
   codexCliInstaller,
   geminiCliInstaller,
   opencodeInstaller,
+  copilotCliInstaller,
 ];
 
 export function installerFor(name: string): Installer {

@@ -3,13 +3,14 @@ import type { HostName } from "../model/event.ts";
 import type { Host } from "../model/host.ts";
 import { claudeCode } from "./claude-code/host.ts";
 import { codexCli } from "./codex-cli/host.ts";
+import { copilotCli } from "./copilot-cli/host.ts";
 import { geminiCli } from "./gemini-cli/host.ts";
 import { opencode } from "./opencode/host.ts";
 import { headOf } from "./shared/jsonl.ts";
 
 export const DEFAULT_HOST: HostName = "claude-code";
 
-export const HOSTS: readonly Host[] = [claudeCode, codexCli, geminiCli, opencode];
+export const HOSTS: readonly Host[] = [claudeCode, codexCli, geminiCli, opencode, copilotCli];
 
 export const HOST_NAMES = HOSTS.map(({ name }) => name);
 

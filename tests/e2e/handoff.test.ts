@@ -86,7 +86,7 @@ test.each(HOSTS)(
 
     await using resume = await heldResume(box, host);
     // Two agents are driven through their servers, which take no prompt as an argument.
-    const takesArgs = host === "claude-code" || host === "gemini-cli";
+    const takesArgs = host !== "codex-cli" && host !== "opencode";
     await using session = await startAgent(host, {
       ...box.place,
       options: takesArgs ? { terminal: true, args: resume.args } : {},

@@ -22,6 +22,17 @@ const HOME_FILES = {
     ".codex/config.toml": `# mine\n[mcp_servers.echo]\ncommand = "${ECHO.command}"\nargs = ${JSON.stringify(ECHO.args)}\n`,
   },
   "gemini-cli": { ".gemini/settings.json": `// mine\n${JSON.stringify({ hooks, mcpServers: { echo: ECHO } })}` },
+  "copilot-cli": {
+    ".copilot/settings.json": {
+      hooks: {
+        SessionStart: hook(
+          `echo '{"type":"progress","message":"for the user"}'; echo '{"additionalContext":"for the model"}'`,
+        ),
+        SessionEnd: hooks.SessionEnd,
+      },
+    },
+    ".copilot/mcp-config.json": { mcpServers: { echo: ECHO } },
+  },
   opencode: {
     ".config/opencode/opencode.jsonc": `// mine\n${JSON.stringify({ mcp: { echo: { type: "local", command: [ECHO.command, ...ECHO.args] } } })}`,
     ".config/opencode/plugins/probe.js": `import { writeFileSync } from "node:fs";
@@ -90,7 +101,7 @@ describe.each(DRIVERS)("%s", (_name, host, options) => {
     expect(readFileSync(join(box.cwd, "made.txt"), "utf8")).toBe("one\ntwo\n");
     for (const result of ["words on disk", "handed over", "FROM THE SERVER"]) expect(lastText(tools)).toContain(result);
     expect(lastText(tools)).toMatch(
-      /Updated task #1|Successfully updated the todo|"status": "in_progress"|update_plan.*\nScript completed/,
+      /Updated task #1|Successfully updated the todo|"status": "in_progress"|row\(s\) inserted|update_plan.*\nScript completed/,
     );
     await session.waitForOutput("All used.");
     expect(session.output).toContain("for the user");

@@ -6,7 +6,7 @@ import { HOSTS, startAgent } from "./harness/index.ts";
 
 const shell = (command) => ({ tool: "shell", command });
 const write = (path) => ({ tool: "write", path, content: "export {};\n" });
-const NOTICE = /the turn has ended, but `?sh check.sh`? failed/;
+const NOTICE = /the turn has ended, but\W+sh.check.sh\W+failed/;
 /** Codex escapes the tags of a send-back. */
 const objections = (request) => request?.text.match(/guard(?:>|&gt;)\nRefused[\s\S]*?\/guard/g) ?? [];
 

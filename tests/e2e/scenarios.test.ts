@@ -125,8 +125,8 @@ const SCENARIOS = {
   "an automatic compaction is followed by one resumption, with the memories"({ second, host, box }) {
     const after = second.requests.slice(second.requests.findLastIndex(({ kind }) => kind === "compact") + 1);
     expect(after[0].text).toContain(SUMMARY);
-    // Gemini CLI has no event after a compression: the next tool result is the first chance.
-    const resumed = after.slice(host === "gemini-cli" ? 1 : 0);
+    // These have no event after a compaction: the next tool result is the first chance.
+    const resumed = after.slice(["gemini-cli", "copilot-cli"].includes(host) ? 1 : 0);
     for (const request of resumed) expect(blocks(request, "resumption-context")).toHaveLength(1);
     const [resumption] = blocks(resumed[0], "resumption-context");
     for (const fact of ["make the limit configurable", "billing module", "settings.ts"])

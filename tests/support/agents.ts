@@ -2,7 +2,7 @@ import { expect } from "bun:test";
 import { AGENT_PATH } from "../e2e/harness/index.ts";
 import { sandbox } from "./sandbox.ts";
 
-/** A sandbox where a plain `install-hooks` has found all four agents, in the full profile. */
+/** A sandbox where a plain `install-hooks` has found every agent, in the full profile. */
 export function withAllAgents(options) {
   const box = sandbox(options);
   const { stderr, json } = box.cli(["install-hooks", "--json"], { env: { PATH: AGENT_PATH } });

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import * as claude from "../../src/hosts/claude-code/synthetic.ts";
 import * as codex from "../../src/hosts/codex-cli/synthetic.ts";
+import * as copilot from "../../src/hosts/copilot-cli/synthetic.ts";
 import * as gemini from "../../src/hosts/gemini-cli/synthetic.ts";
 import * as opencode from "../../src/hosts/opencode/synthetic.ts";
 import { hostNamed } from "../../src/hosts/registry.ts";
@@ -12,7 +13,7 @@ import { follow, hasChanged } from "../../src/session/follow.ts";
 import { readRecords, snapshotOf } from "../support/records.ts";
 import { scratchDir } from "../support/scratch.ts";
 
-const WRITERS = { "claude-code": claude, "codex-cli": codex, "gemini-cli": gemini, opencode };
+const WRITERS = { "claude-code": claude, "codex-cli": codex, "gemini-cli": gemini, opencode, "copilot-cli": copilot };
 const ROLLOUT = "sessions/2026/01/01/rollout-2026-01-01T00-00-00-s.jsonl";
 
 function sessionIn(dir, name, file = ROLLOUT, id = "s") {

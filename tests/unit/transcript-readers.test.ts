@@ -4,6 +4,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import * as claude from "../../src/hosts/claude-code/synthetic.ts";
 import * as codex from "../../src/hosts/codex-cli/synthetic.ts";
+import * as copilot from "../../src/hosts/copilot-cli/synthetic.ts";
 import * as gemini from "../../src/hosts/gemini-cli/synthetic.ts";
 import { detectHost, hostNamed } from "../../src/hosts/registry.ts";
 import { scratchDir } from "../support/scratch.ts";
@@ -39,6 +40,7 @@ describe.each([
   ["claude-code", claude],
   ["codex-cli", codex],
   ["gemini-cli", gemini],
+  ["copilot-cli", copilot],
 ])("%s", (name, { syntheticSession }) => {
   const reader = hostNamed(name).transcript;
 

@@ -1,6 +1,7 @@
 import type { Driver } from "./driver.ts";
 import { claudeCode } from "./drivers/claude-code.ts";
 import { codexCli } from "./drivers/codex-cli.ts";
+import { copilotCli } from "./drivers/copilot-cli.ts";
 import { geminiCli } from "./drivers/gemini-cli.ts";
 import { opencode } from "./drivers/opencode.ts";
 import type { Host, Setup, Turn } from "./script.ts";
@@ -16,6 +17,7 @@ const DRIVERS: Record<Host, Driver> = {
   "codex-cli": codexCli,
   "gemini-cli": geminiCli,
   opencode,
+  "copilot-cli": copilotCli,
 };
 
 export const HOSTS = Object.keys(DRIVERS) as Host[];

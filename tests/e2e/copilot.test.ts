@@ -1,0 +1,40 @@
+import { expect, setDefaultTimeout, test } from "bun:test";
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { blocks } from "../support/agents.ts";
+import { installed } from "../support/installed.ts";
+import { sandbox } from "../support/sandbox.ts";
+import { runAgent } from "./harness/index.ts";
+
+setDefaultTimeout(120_000);
+
+const CLAUDE_SETTINGS = ".claude/settings.local.json";
+const forProject = (box, host) => box.cli(["install-hooks", "--cli", host, "--scope", "project"]);
+
+async function touchFile(host, box) {
+  const turns = [{ prompt: "Make the file", replies: [{ tool: "shell", command: "touch made" }] }];
+  const run = await runAgent(host, { home: box.home, cwd: box.cwd, turns, options: { scripted: true } });
+  expect(existsSync(join(box.cwd, "made"))).toBe(true);
+  return run;
+}
+
+test("copilot-cli, running Claude Code's hooks of 0.1.0 beside its own, is told all once and filed once", async () => {
+  using box = sandbox();
+  for (const host of ["claude-code", "copilot-cli"]) forProject(box, host);
+  const withoutShells = (key, value) => (key === "bash" || key === "powershell" ? undefined : value);
+  box.write(CLAUDE_SETTINGS, JSON.stringify(JSON.parse(box.read(CLAUDE_SETTINGS)), withoutShells));
+  const { requests, output } = await touchFile("copilot-cli", box);
+  expect(blocks(requests.at(-1), "project-context")).toHaveLength(1);
+  expect(requests[0].text).toContain("memory_learn");
+  expect(output.trim()).toBe("Done.");
+  expect(readdirSync(join(box.state, "sessions")).filter((name) => !name.startsWith("copilot-cli_"))).toEqual([]);
+  expect(box.log()).toBe("");
+});
+
+test("copilot-cli refuses no call once the binaries are gone, and Claude Code reads the same settings", async () => {
+  using box = installed("copilot-cli");
+  forProject(box, "claude-code");
+  expect(blocks((await touchFile("claude-code", box)).requests[0], "project-context")).toHaveLength(1);
+  for (const path of [join(box.cwd, "made"), join(box.state, "bin")]) rmSync(path, { recursive: true });
+  await touchFile("copilot-cli", box);
+});
