@@ -88,7 +88,8 @@ export function tolerating<T>(runtime: Runtime, work: () => T): T | undefined {
 /** A clone joins the project when it gets its remote, which may be after its first session. */
 export function refile(runtime: Runtime, db: Database, scope: Scope): void {
   for (const row of db.all<Placed>("SELECT DISTINCT root, project FROM transcripts WHERE root = project")) {
-    const { key } = identifyProject({ home: runtime.workspace.home, root: row.root ?? scope.root });
-    if (key !== row.project) db.run("UPDATE transcripts SET project = ? WHERE root = ?", key, row.root);
+    const { key, place, folder } = identifyProject({ home: runtime.workspace.home, root: row.root ?? scope.root });
+    if (key !== row.project && place === folder)
+      db.run("UPDATE transcripts SET project = ? WHERE root = ?", key, row.root);
   }
 }
