@@ -9,6 +9,7 @@ import { ICON, page, refusalPage, SCRIPT, STYLE } from "./page.ts";
 import { Conflict } from "./routes/route.ts";
 import { ROUTES } from "./routes.ts";
 import { createHistory } from "./undo.ts";
+import { createViewCache } from "./views/cache.ts";
 
 export interface AppOptions {
   /** Called for each request, so that a change of config shows at once. */
@@ -64,7 +65,7 @@ async function inputOf({ req }: Context): Promise<object> {
 
 export function createApp(options: AppOptions): Hono {
   const app = new Hono();
-  const lasting = { sessions: createSessionViewer(), history: createHistory() };
+  const lasting = { sessions: createSessionViewer(), history: createHistory(), cached: createViewCache() };
   const asset = (type: string, body: string) => (c: Context) =>
     c.body(body, 200, { "Content-Type": `${type}; charset=utf-8` });
   app.use(gate(options));

@@ -1,5 +1,5 @@
 import { removeFile } from "../../lib/files.ts";
-import { type Database, withDatabase } from "../../lib/sqlite.ts";
+import { type Database, wipeDeleted, withDatabase } from "../../lib/sqlite.ts";
 import type { HostName } from "../../model/event.ts";
 import type { Cursor } from "../../model/transcript.ts";
 import type { Runtime } from "../../session/session.ts";
@@ -186,6 +186,5 @@ export function compactWords(db: Database): void {
 /** Removed text would otherwise live on in free pages, the word index and the log. False if a reader kept the log. */
 export function wipeTraces(db: Database): boolean {
   compactWords(db);
-  db.run("VACUUM");
-  return !db.get<{ busy: number }>("PRAGMA wal_checkpoint(TRUNCATE)")?.busy;
+  return wipeDeleted(db);
 }

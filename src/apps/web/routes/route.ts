@@ -3,10 +3,12 @@ import { UserError } from "../../../lib/errors.ts";
 import type { SessionViewer } from "../../../ops/views/sessions.ts";
 import type { Runtime } from "../../../session/session.ts";
 import type { History } from "../undo.ts";
+import type { ViewCache } from "../views/cache.ts";
 
 export interface ApiContext extends Runtime {
   sessions: SessionViewer;
   history: History;
+  cached: ViewCache;
 }
 
 export interface Route {

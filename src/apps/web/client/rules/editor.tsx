@@ -1,11 +1,23 @@
+import type { Scope } from "../../../../knowledge/memory/memory.ts";
 import type { ReviewItem } from "../../../../knowledge/rules/review.ts";
+import type { Overview } from "../../routes/project.ts";
 import type { TeamRuleView } from "../../views/rules.ts";
 import type { Change } from "../shared/changes.tsx";
 import { FormDialog } from "../shared/dialog.tsx";
 import { CheckField, ChoiceField, changedFields, ListField, ProseField } from "../shared/fields.tsx";
-import { SCOPE_NAMES, scopeName } from "./wording.ts";
+import { useAnswer } from "../shared/polling.ts";
+import { scopeName } from "./wording.ts";
 
 export const COMMIT_ADVICE = "Commit .tidemark/rules.md for the team to get it.";
+
+/** The language scope is on offer only where there is a language. */
+function ScopeField({ memory }: { memory: ReviewItem }) {
+  const { data: overview } = useAnswer<Overview>("/overview", { live: false });
+  const language = memory.language ?? overview?.language ?? null;
+  const scopes: Scope[] = language ? ["project", "language", "universal"] : ["project", "universal"];
+  const options = Object.fromEntries(scopes.map((scope) => [scope, scopeName({ scope, language })]));
+  return <ChoiceField name="scope" label="Where it holds" value={memory.scope} options={options} />;
+}
 
 /** For a memory or a team's rule. */
 export function RuleEditor({ rule }: { rule: ReviewItem | TeamRuleView }) {
@@ -25,14 +37,7 @@ export function RuleEditor({ rule }: { rule: ReviewItem | TeamRuleView }) {
       change={change}
     >
       <ProseField name="text" label="Rule" value={text} />
-      {memory && (
-        <ChoiceField
-          name="scope"
-          label="Where it holds"
-          value={memory.scope}
-          options={{ ...SCOPE_NAMES, [memory.scope]: scopeName(memory) }}
-        />
-      )}
+      {memory && <ScopeField memory={memory} />}
       <ListField name="paths" label="Tell it only with these files" value={paths} />
       <CheckField name="pinned" label="Pin it, so that it is always told" value={pinned} />
     </FormDialog>

@@ -3,10 +3,8 @@ import type { ReviewItem } from "../../../../knowledge/rules/review.ts";
 import { plural } from "../../../../lib/text.ts";
 import type { When } from "../../views/telling.ts";
 
-export const SCOPE_NAMES = { project: "This project", language: "This language", universal: "Everywhere" };
-
-export function scopeName({ scope, language }: Memory): string {
-  return language ? `All ${language} projects` : SCOPE_NAMES[scope];
+export function scopeName({ scope, language }: Pick<Memory, "scope" | "language">): string {
+  return { project: "This project", language: `All ${language} projects`, universal: "Everywhere" }[scope];
 }
 
 export const WHEN_LABELS: Record<When, string> = {
