@@ -17,7 +17,7 @@ export type PromptKind = "typed" | "queued" | "command" | "feedback";
 
 /** What a transcript records about the main conversation, in terms that hold on every agent. */
 export type Entry = { time?: string } & (
-  | { kind: "session"; id?: string; cwd?: string; version?: string; model?: string; size?: number }
+  | { kind: "session"; id?: string; cwd?: string; branch?: string; version?: string; model?: string; size?: number }
   /** Only what a person typed. `command` is a slash command with its arguments; `feedback` came with a tool's result. */
   | { kind: "prompt"; text: string; via: PromptKind }
   | { kind: "answer"; text: string }

@@ -60,15 +60,16 @@ test.each([true, false])("a session has its own title, and a forgotten one no pa
   for (const rest of ["", "/told", "/requests"]) expect((await ui.get(at("first", rest))).error).toContain("forgotten");
 });
 
-test("a copied transcript has the time of its messages, and is not running", async () => {
+test("a copied transcript has its own time and branch, and is not running", async () => {
   using box = sandbox();
   const then = Date.now() - 3 * 86_400_000;
-  claudeSession(box, "old", { now: () => then }).prompt("Port the parser to Rust");
+  const message = { role: "user", content: "Port the parser to Rust" };
+  claudeSession(box, "old", { now: () => then }).record({ type: "user", gitBranch: "rust", message });
   claudeSession(box, "fresh").prompt("Add retries to the uploader");
   await using ui = await dashboard(box);
   expect((await ui.get("/api/sessions")).sessions).toMatchObject([
     { id: "fresh", running: false },
-    { id: "old", running: false, active_at: then },
+    { id: "old", running: false, active_at: then, branch: "rust" },
   ]);
 });
 

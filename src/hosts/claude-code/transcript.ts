@@ -85,6 +85,7 @@ function entries(line: Buffer, state: Json, want: string, { position, recordAt }
       kind: "session",
       id: asString(record.sessionId),
       cwd: asString(record.cwd),
+      branch: asString(record.gitBranch),
       version: asString(version),
     });
   }

@@ -124,7 +124,10 @@ function sessionEntries(meta: Json, state: Json): Entry[] {
   if (state.opened) return [];
   state.opened = true;
   state.paginated = meta.history_mode === "paginated";
-  return [{ kind: "session", id: asString(meta.id), cwd: asString(meta.cwd), version: asString(meta.cli_version) }];
+  const branch = asString(asObject(meta.git).branch);
+  return [
+    { kind: "session", id: asString(meta.id), cwd: asString(meta.cwd), branch, version: asString(meta.cli_version) },
+  ];
 }
 
 function eventEntries(event: Json, state: Json): Entry[] {

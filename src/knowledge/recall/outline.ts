@@ -15,6 +15,7 @@ export interface Outline {
   ended?: number;
   /** Its own first request, never one that it took over from the session before. */
   title?: string;
+  branch?: string;
   peak: Peak;
 }
 
@@ -32,6 +33,7 @@ export function followOutline({ host, transcript = "" }: Session): () => Outline
         outline.ended = Date.parse(entry.time ?? "") || outline.ended;
         outline.started ??= outline.ended;
         notePeak(outline.peak, entry);
+        if (entry.kind === "session") outline.branch ??= entry.branch;
         if (entry.kind === "prompt" && (!outline.title || isBareCommand(outline.title)))
           outline.title = excerpt(withoutBriefing(entry.text), TITLE_LENGTH);
       },

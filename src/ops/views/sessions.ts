@@ -23,6 +23,7 @@ const RUNNING_MS = 2 * MINUTE;
 interface History {
   /** Its opening request. */
   title: string | null;
+  branch: string | null;
   /** Epoch milliseconds. */
   started_at: number;
   active_at: number;
@@ -42,7 +43,6 @@ export interface SessionView extends History {
   id: string;
   host: HostName;
   host_title: string;
-  branch: string | null;
   running: boolean;
   /** Changes whenever the history does. */
   revision: string;
@@ -105,6 +105,7 @@ function historyOf(found: Found, followers: Followers): History {
   const { tokens, fill } = highest ?? { tokens: summary?.peak_tokens, fill: summary?.peak_fill };
   return {
     title: outline?.title || summary?.title || loadSnapshot(session).prompts[0] || null,
+    branch: journal.state.git?.branch ?? outline?.branch ?? null,
     started_at: outline?.started ?? (summary ? Date.parse(summary.started) : (journal.state.startedAt ?? active_at)),
     active_at,
     reading,
@@ -181,11 +182,10 @@ export function createSessionViewer(): SessionViewer {
       entry = { revision, followers, history: historyOf(found, followers) };
       known.set(key, entry);
     }
-    const { root, ended, git } = journal.state;
+    const { root, ended } = journal.state;
     // Only hooks can tell that a session is open: a transcript may be a copy.
     const running = root !== undefined && !ended && Date.now() - entry.history.active_at < RUNNING_MS;
-    const branch = git?.branch ?? null;
-    return { ...entry.history, id, host: host.name, host_title: host.title, branch, running, revision };
+    return { ...entry.history, id, host: host.name, host_title: host.title, running, revision };
   }
 
   return {
