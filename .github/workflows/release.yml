@@ -40,6 +40,13 @@ jobs:
       - run: ./compile.sh --release ${{ matrix.target }}
       - run: scripts/release/smoke.sh release
       - run: scripts/release/smoke.sh release --cli-only
+      - name: install.ps1 works in Windows PowerShell 5.1
+        if: runner.os == 'Windows'
+        shell: powershell
+        run: |
+          .\release\install.ps1 release --cli claude-code
+          if ($LASTEXITCODE -ne 0) { exit 1 }
+          & "$env:USERPROFILE\.tidemark\bin\tidemark.exe" test-hooks
       - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
@@ -61,6 +68,6 @@ jobs:
           merge-multiple: true
       - run: sha256sum tidemark-* > SHA256SUMS
         working-directory: release
-      - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes release/* install.sh
+      - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes release/* install.sh install.ps1
         env:
           GH_TOKEN: ${{ github.token }}

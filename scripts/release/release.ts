@@ -91,7 +91,7 @@ export async function buildRelease(names: string[], out: string): Promise<void> 
       rmSync(scratch, { recursive: true, force: true });
     }
   }
-  copyFileSync("install.sh", join(out, "install.sh"));
+  for (const script of ["install.sh", "install.ps1"]) copyFileSync(script, join(out, script));
   writeChecksums(out);
   if (failures.length > 0) throw new UserError(failures.join("\n"));
 }
