@@ -1,9 +1,10 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync } from "node:fs";
+import { mkdirSync, mkdtempSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { HOOK_TIMEOUT, type Installer, type WiredHook } from "../../hosts/shared/installer.ts";
 import { pathWithin, statOf } from "../../lib/files.ts";
+import { removeScratch } from "../../lib/scratch.ts";
 import type { Env } from "../../model/event.ts";
 import { Home, userHome } from "../../workspace/home.ts";
 import { readLog } from "../../workspace/log.ts";
@@ -30,7 +31,13 @@ export function tryHooks(installer: Installer, hooks: WiredHook[], env: Env): Tr
       const run = spawnSync(program, args, {
         cwd,
         input,
-        env: { PATH: env.PATH, SystemRoot: env.SystemRoot, HOME: scratch, TIDEMARK_HOME: home.dir },
+        env: {
+          PATH: env.PATH,
+          SystemRoot: env.SystemRoot,
+          HOME: scratch,
+          USERPROFILE: scratch,
+          TIDEMARK_HOME: home.dir,
+        },
         encoding: "utf8",
         timeout: HOOK_TIMEOUT * 1000,
       });
@@ -42,7 +49,7 @@ export function tryHooks(installer: Installer, hooks: WiredHook[], env: Env): Tr
       return { ...wired, ms, ok: failure === undefined, result: failure ?? summarise(run.stdout) };
     });
   } finally {
-    rmSync(scratch, { recursive: true, force: true });
+    removeScratch(scratch);
   }
 }
 
