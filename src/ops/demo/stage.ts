@@ -1,13 +1,14 @@
 /** A made-up home and repository in a temporary folder, with the real binaries to run in them. */
 
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { HOSTS } from "../../hosts/registry.ts";
 import { UserError } from "../../lib/errors.ts";
 import { canonicalPath, writeAtomic } from "../../lib/files.ts";
 import type { Json } from "../../lib/json.ts";
+import { removeScratch } from "../../lib/scratch.ts";
 import type { Env, HostName } from "../../model/event.ts";
 import type { HookName } from "../../model/hooks.ts";
 import type { Runtime } from "../../session/session.ts";
@@ -38,7 +39,12 @@ export function openStage(): Stage {
   const dir = canonicalPath(mkdtempSync(join(tmpdir(), "tidemark-demo-")));
   const cwd = join(dir, "uploader");
   for (const [path, content] of Object.entries(REPOSITORY)) writeAtomic(join(cwd, path), content);
-  const env: Env = { HOME: dir, TIDEMARK_HOME: join(dir, ".tidemark"), SystemRoot: process.env.SystemRoot };
+  const env: Env = {
+    HOME: dir,
+    USERPROFILE: dir,
+    TIDEMARK_HOME: join(dir, ".tidemark"),
+    SystemRoot: process.env.SystemRoot,
+  };
   const workspace = openWorkspace(cwd, env);
 
   function run(program: string, args: string[], input = ""): string {
@@ -58,6 +64,6 @@ export function openStage(): Stage {
       run(program === join(dirname(cli), binaryName()) ? cli : program, args, JSON.stringify(payload));
     },
     cli: (...args) => run(cli, args),
-    remove: () => rmSync(dir, { recursive: true, force: true }),
+    remove: () => removeScratch(dir),
   };
 }
