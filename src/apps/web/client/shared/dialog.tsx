@@ -50,6 +50,14 @@ export function Dialog({ title, children }: Parent & { title: string }) {
     const opener = document.activeElement;
     node?.showModal();
     node?.querySelector("textarea")?.focus();
+    // A link takes the dialog's step in the history, or Back would have to be pressed twice.
+    node?.addEventListener("click", (event) => {
+      const link = event.target instanceof Element && event.target.closest("a");
+      if (!link || event.ctrlKey || event.metaKey) return;
+      event.preventDefault();
+      if (link.href === location.href) close();
+      else location.replace(link.href);
+    });
     return () => queueMicrotask(() => opener instanceof HTMLElement && opener.focus({ preventScroll: true }));
   }, []);
   const onCancel = (event: Event): void => {
