@@ -226,6 +226,11 @@ export function removeFile(path: string): boolean {
   }
 }
 
+/** For comparing the names of files and programs: Windows tells no capitals apart. */
+export function foldCase(name: string): string {
+  return process.platform === "win32" ? name.toLowerCase() : name;
+}
+
 /** `path` as seen from `root`, with forward slashes, or undefined when it lies outside. */
 export function pathWithin(root: string, path: string): string | undefined {
   const inner = relative(root, path).replaceAll("\\", "/");

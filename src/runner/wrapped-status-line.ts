@@ -1,6 +1,7 @@
 /** The user's own status line, which comes before ours whatever becomes of that. */
 
 import { messageOf } from "../lib/errors.ts";
+import { decodeArgument } from "../lib/intact-argument.ts";
 import type { Env } from "../model/event.ts";
 import { homeFor } from "../workspace/home.ts";
 import { writeLog } from "../workspace/log.ts";
@@ -13,7 +14,7 @@ const TIMEOUT_MS = 3000;
 export function splitWrapped(args: string[]): { wrapped?: string; rest: string[] } {
   const at = args.findIndex((arg) => WRAP_FLAGS.includes(arg));
   const wrapped = at === -1 ? undefined : args[at + 1];
-  return { wrapped, rest: wrapped === undefined ? args : args.toSpliced(at, 2) };
+  return { wrapped: wrapped && decodeArgument(wrapped), rest: wrapped === undefined ? args : args.toSpliced(at, 2) };
 }
 
 /** Through `Bun.spawnSync`, since `node:child_process` would add megabytes to the binary. */

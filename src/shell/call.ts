@@ -5,7 +5,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { canonicalPath, statOf } from "../lib/files.ts";
 import type { ToolCall } from "../model/tool.ts";
 import { type Arguments, readArguments } from "./arguments.ts";
-import { type Invocation, stepsOf } from "./invocations.ts";
+import { type Invocation, nativePath, stepsOf } from "./invocations.ts";
 import type { Mark } from "./parse.ts";
 import { type Write, writesOf } from "./writes.ts";
 
@@ -32,7 +32,11 @@ export function readCall(tool: ToolCall, sessionCwd: string, userHome: string): 
   const call: Call = { commands: [], steps: [], writes: [], cwd, userHome };
   if (tool.kind === "write") {
     const edits = Map.groupBy(tool.edits ?? [], ({ path }) => path);
-    call.writes = tool.paths.map((path) => ({ path: resolve(cwd, path), removes: false, edits: edits.get(path) }));
+    call.writes = tool.paths.map((path) => ({
+      path: resolve(cwd, nativePath(path)),
+      removes: false,
+      edits: edits.get(path),
+    }));
   }
   if (tool.kind !== "shell") return call;
   call.steps = stepsOf(tool.command.slice(0, MAX_COMMAND_LENGTH), call, tool.syntax).map((step) => {

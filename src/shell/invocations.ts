@@ -59,7 +59,7 @@ export function resolveWord(given: string, { cwd, userHome }: Place): string | u
   const slash = word.indexOf("/");
   const first = slash === -1 ? word : word.slice(0, slash);
   const variable = first.startsWith("$") ? first.replace("{", "").replace("}", "") : first;
-  if (variable === "~" || variable === "$HOME" || variable === "$env:USERPROFILE")
+  if (variable === "~" || variable === "$HOME" || variable.toLowerCase() === "$env:userprofile")
     return join(userHome, word.slice(first.length));
   if (variable === "$PWD") return cwd && join(cwd, word.slice(first.length));
   if (first.startsWith("$") || word.length + (cwd?.length ?? 0) > MAX_PATH_LENGTH) return undefined;

@@ -1,6 +1,6 @@
 /** Completes a call with what only the disk can tell. It is for a call of this moment, not for one from a transcript. */
 import { join, parse, sep } from "node:path";
-import { listDir, statOf } from "../lib/files.ts";
+import { foldCase, listDir, statOf } from "../lib/files.ts";
 import { hasWildcard, matchesName } from "../lib/glob.ts";
 import { type Call, followLinks } from "./call.ts";
 import { spellOutPushes } from "./pushes.ts";
@@ -45,5 +45,7 @@ function expanded(write: Write, budget: { folders: number; paths: number }): Wri
 
 function namesIn(folder: string, pattern: string): string[] {
   const names = listDir(folder).map(({ name }) => name);
-  return names.filter((name) => matchesName(pattern, name) && (pattern[0] === "." || name[0] !== "."));
+  return names.filter(
+    (name) => matchesName(foldCase(pattern), foldCase(name)) && (pattern[0] === "." || name[0] !== "."),
+  );
 }

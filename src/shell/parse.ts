@@ -1,4 +1,6 @@
 /** Splits a command line into the simple commands that it would run. It reads structure and expands nothing. */
+
+import { foldCase } from "../lib/files.ts";
 import type { ShellSyntax } from "../model/tool.ts";
 import { isWindowsCommand } from "./powershell.ts";
 
@@ -76,7 +78,7 @@ export function parseScript(text: string, syntax: ShellSyntax = "posix"): (Simpl
 export function programName(word: string): string {
   const name = word.slice(Math.max(word.lastIndexOf("/"), word.lastIndexOf("\\")) + 1);
   const isWindows = name.at(-4) === "." && [".exe", ".cmd"].includes(name.slice(-4).toLowerCase());
-  return isWindows ? name.slice(0, -4).toLowerCase() : name;
+  return isWindows ? name.slice(0, -4).toLowerCase() : foldCase(name);
 }
 
 export function isAssignment(word: string): boolean {

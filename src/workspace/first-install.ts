@@ -16,7 +16,7 @@ export function isUnused(home: Home): boolean {
 export function pathCommand(folder: string, env: Env, platform: string = process.platform): string {
   const shell = basename(env.SHELL ?? "");
   if (platform === "win32")
-    return `[Environment]::SetEnvironmentVariable('Path', '${folder.replaceAll("'", "''")};' + [Environment]::GetEnvironmentVariable('Path', 'User'), 'User')`;
+    return `[Environment]::SetEnvironmentVariable('Path', '${folder.replace(/['‘’‚‛]/g, "$&$&")};' + [Environment]::GetEnvironmentVariable('Path', 'User'), 'User')`;
   if (shell === "fish") return `fish_add_path '${folder.replace(/['\\]/g, "\\$&")}'`;
   const inHome = pathWithin(userHome(env), folder);
   const spelled = (inHome === undefined ? "" : "$HOME/") + (inHome ?? folder).replace(/["$`\\]/g, "\\$&");

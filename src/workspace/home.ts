@@ -133,5 +133,6 @@ export function processEnv(): Env {
   const { env, execPath } = process;
   const bin = dirname(execPath);
   if (env.TIDEMARK_HOME || dirname(bin) === homeFor(env).dir || !statOf(join(bin, INSTALL_MARKER))) return env;
-  return { ...env, TIDEMARK_HOME: dirname(bin) };
+  // Not a copy: on Windows only the original answers to PATH when the variable is spelled Path.
+  return Object.assign(env, { TIDEMARK_HOME: dirname(bin) });
 }

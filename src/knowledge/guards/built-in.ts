@@ -1,6 +1,6 @@
 /** Approving a memory and dropping a guard are the user's acts. This guard keeps the agent from doing them by the way. */
 
-import { pathWithin, statOf } from "../../lib/files.ts";
+import { foldCase, pathWithin, statOf } from "../../lib/files.ts";
 import { matchesName } from "../../lib/glob.ts";
 import { HOOK_NAMES } from "../../model/hooks.ts";
 import type { ToolCall } from "../../model/tool.ts";
@@ -78,7 +78,10 @@ export function builtInHit(workspace: Workspace, tool: ToolCall, given: Call): H
   for (const { path, removes } of followLinks({ ...call, writes: [...call.writes, ...databases] }).writes) {
     const file =
       kept.find(
-        (each) => matchesName(path, each) || path === landingPath(each) || (removes && pathWithin(path, each)),
+        (each) =>
+          matchesName(foldCase(path), foldCase(each)) ||
+          path === landingPath(each) ||
+          (removes && pathWithin(path, each)),
       ) ?? folders.find((folder) => path !== "" && pathWithin(folder, path));
     if (file) return { guard, kind: "path", pattern: file, subject: file };
   }

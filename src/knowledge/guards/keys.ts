@@ -2,6 +2,7 @@
  * A guard can match a call only if they share a key. The hook keeps just the keys of a file's guards at hand,
  * so the usual call, which shares none, costs the same however many guards there are.
  */
+import { foldCase } from "../../lib/files.ts";
 import { expandBraces, globSegments, hasWildcard } from "../../lib/glob.ts";
 import type { Call } from "../../shell/call.ts";
 import { bareWord, isWildWord, readPrefix } from "./commands.ts";
@@ -36,7 +37,7 @@ function globKey(glob: string): string {
 export function keysOfGuard({ commands, paths, texts = [], requires = [], before = [] }: GuardDraft): string[] {
   const keys = [...commands, ...before].map(prefixKey);
   if (requires.length > 0) keys.push(REQUIREMENT);
-  if (paths.length > 0) keys.push(SPREAD, ...paths.flatMap(expandBraces).map(globKey));
+  if (paths.length > 0) keys.push(SPREAD, ...paths.map(foldCase).flatMap(expandBraces).map(globKey));
   else if (texts.length > 0) keys.push(ANY_PATH);
   return keys;
 }
@@ -51,7 +52,7 @@ export function keysOfCall({ commands, writes }: Call): Set<string> {
   for (const { path, removes, recursive, search } of writes) {
     keys.add(ANY_PATH);
     if (removes || recursive || search || path.includes("*")) keys.add(SPREAD);
-    for (const name of path.replaceAll("\\", "/").split("/")) {
+    for (const name of foldCase(path).replaceAll("\\", "/").split("/")) {
       if (name !== "") keys.add(`/${name}`).add(ANY_PATH + extensionOf(name));
     }
   }

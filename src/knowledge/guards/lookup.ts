@@ -1,6 +1,7 @@
 /** Finds the guards that a call could trip, without reading guards.toml while it is unchanged. */
 
 import type { Stats } from "node:fs";
+import { foldCase } from "../../lib/files.ts";
 import { isStillChanging, stampOf } from "../../lib/stamp.ts";
 import { fingerprint } from "../../lib/text.ts";
 import type { ToolCall } from "../../model/tool.ts";
@@ -82,12 +83,17 @@ export function requirementsOf(workspace: Workspace): Guard[] {
 
 /** Most calls name nothing of ours, and are spared the built-in guard's closer look. */
 function mayConcernUs(tool: Guarded, cwd: string, home: string): boolean {
-  const isOurs = (text: string): boolean => text.includes(home) || text.includes(".tidemark");
+  const isOurs = (text: string): boolean =>
+    foldCase(text).includes(foldCase(home)) || foldCase(text).includes(".tidemark");
   if (tool.kind === "write")
-    return isOurs(cwd) || tool.paths.some((path) => path.endsWith(".toml") || path.endsWith(".db") || isOurs(path));
+    return (
+      isOurs(cwd) ||
+      tool.paths.map(foldCase).some((path) => path.endsWith(".toml") || path.endsWith(".db") || isOurs(path))
+    );
   const { command, folder = "" } = tool;
+  const line = foldCase(command);
   const cues = ["tidemark", "TIDEMARK", "guards.toml", "remember", "Remember", "REMEMBER", home];
-  return cues.some((cue) => command.includes(cue)) || isOurs(cwd) || isOurs(folder);
+  return cues.some((cue) => line.includes(foldCase(cue))) || isOurs(cwd) || isOurs(folder);
 }
 
 /** Undefined for the usual call, which no guard could match and which brings up no problem. */

@@ -1,3 +1,4 @@
+import { isAbsolute } from "node:path";
 import { pathWithin } from "../../lib/files.ts";
 import type { Arguments } from "../../shell/arguments.ts";
 import type { Call, Command } from "../../shell/call.ts";
@@ -62,7 +63,7 @@ export function matchGuard(guard: GuardDraft, call: Call, roots: string[], deadl
 /** A scratch file elsewhere may hold anything, and the file that states the ban has to name the text. */
 function isProjectText(glob: string, path: string, roots: string[]): boolean {
   const inner = roots.map((root) => pathWithin(root, path)).find(Boolean);
-  return inner === undefined ? glob[0] === "/" || glob[0] === "~" : !inner.startsWith(".tidemark/");
+  return inner === undefined ? isAbsolute(glob) || glob[0] === "~" : !inner.startsWith(".tidemark/");
 }
 
 export function isExcepted({ except }: GuardDraft, command: Command): boolean {

@@ -1,8 +1,9 @@
 /** Matches a guard's globs against what a call writes. */
-import { basename, join } from "node:path";
-import { pathWithin } from "../../lib/files.ts";
+import { basename, isAbsolute, join } from "node:path";
+import { foldCase, pathWithin } from "../../lib/files.ts";
 import { expandBraces, globSegments, hasWildcard, matchesGlob, matchesName } from "../../lib/glob.ts";
 import { firstFound } from "../../shell/find.ts";
+import { nativePath } from "../../shell/invocations.ts";
 import type { Write } from "../../shell/writes.ts";
 
 /** Where globs start. */
@@ -36,7 +37,7 @@ export function caughtPath(glob: string, except: string[], write: Write, origins
 
 /** The deepest folders that hold all that the glob covers. */
 function anchorsOf(glob: string, { roots, userHome }: Origins): string[] {
-  const bases = glob.startsWith("~/") ? [userHome] : glob.startsWith("/") ? [...roots, "/"] : roots;
+  const bases = glob.startsWith("~/") ? [userHome] : isAbsolute(glob) ? [...roots, glob[0] === "/" ? "/" : ""] : roots;
   return expandBraces(glob.replace(/^~/, "")).flatMap((each) => {
     const segments = globSegments(each);
     const end = segments.findIndex(hasWildcard);
@@ -44,7 +45,8 @@ function anchorsOf(glob: string, { roots, userHome }: Origins): string[] {
   });
 }
 
-function reaches(glob: string, { path, removes, recursive }: Write, { roots, userHome }: Origins): boolean {
+function reaches(given: string, { path: written, removes, recursive }: Write, { roots, userHome }: Origins): boolean {
+  const [glob, path] = [foldCase(given), foldCase(written)];
   const within = (pattern: string, inner: string | undefined): boolean =>
     inner !== undefined &&
     (matchesGlob(pattern, inner) ||
@@ -56,7 +58,7 @@ function reaches(glob: string, { path, removes, recursive }: Write, { roots, use
     // As in .gitignore, `*.lock` is not about git's own files.
     if (inner?.startsWith(".git/") && !glob.includes(".git")) return false;
     // A leading slash means the repository's top, as in .gitignore, or the file system's.
-    if (glob.startsWith("/")) return within(glob, inner) || within(glob, path.slice(1));
+    if (isAbsolute(glob)) return within(glob, inner) || within(nativePath(glob), nativePath(path).replace(/^\//, ""));
     if (inner !== undefined) return within(glob, inner);
     return !glob.includes("/") && glob !== "**" && matchesGlob(glob, basename(path));
   });
