@@ -29,8 +29,8 @@ export function findCompaction(session: Session, tail: Tail | undefined, atPromp
   const end = tail?.end ?? 0;
   const seenUpTo = expected?.position ?? fill?.position ?? end;
   const isRecent = last_compaction_at >= seenUpTo;
-  // The count alone misses one once an earlier compaction has left no record.
-  if (compactions > cycle ? tail?.compacted || isRecent : isRecent && seenUpTo > compactedAt) {
+  // The count alone misses one once an earlier compaction has left no record, or a rewind has cut its record off.
+  if (compactions > cycle ? tail?.compacted || isRecent : isRecent && seenUpTo !== compactedAt) {
     const number = Math.max(compactions, cycle + 1);
     journal.append({ k: "compacted", number, position: tail?.usage ? tail.position : end });
   } else if (expected && end === expected.position) {

@@ -140,3 +140,21 @@ test("the snapshot has the todos, the user's choices and late reports, and nothi
   expect(JSON.stringify(snapshot)).not.toContain("walrus");
   expect(box.cli(["status", "--json"]).json).toMatchObject({ tokens: 50_000, window: 200_000, compacts_at: 160_000 });
 });
+
+test("each compaction gets one resumption, once it is done, also after a rewind took an earlier one back", () => {
+  using box = sandbox();
+  const session = copilotSession(box);
+  const isResumedAt = (tokens) =>
+    /<resumption-context>/.test(session.fire("post-tool", session.shell("ls", { tokens })).additionalContext);
+  session.submit(GOAL);
+  session.say("Done.");
+  for (const callsBefore of [6, 1]) {
+    session.submit("Now the logout page");
+    for (let call = 0; call < callsBefore; call++) isResumedAt(161_000);
+    session.fire("pre-compact", { trigger: "auto" });
+    expect(isResumedAt(162_000)).toBe(false);
+    session.compact();
+    expect([isResumedAt(25_000), isResumedAt(26_000)]).toEqual([true, false]);
+    session.rewind();
+  }
+});
