@@ -54,8 +54,9 @@ test("the pre-tool command succeeds when its binary crashes or is gone", () => {
   expect(box.run(argv).status).toBe(0);
 });
 
-test("doctor names the file that switches hooks off", () => {
-  using box = installed(host);
+test("doctor names the files that switch hooks off or hide the MCP server", () => {
+  using box = installed(host, { args: ["--scope", "project"], files: { ".mcp.json": "{}" } });
+  expect(box.cli(["doctor"]).stdout).toContain(".mcp.json keeps Copilot CLI from reading");
   const file = box.write(".github/copilot/settings.json", '// quiet\n{"disableAllHooks": true}');
   expect(box.cli(["doctor"]).stdout).toContain(`${file}: "disableAllHooks"`);
 });

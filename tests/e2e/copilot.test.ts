@@ -2,6 +2,7 @@ import { expect, setDefaultTimeout, test } from "bun:test";
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { blocks } from "../support/agents.ts";
+import { claudeSession } from "../support/claude.ts";
 import { installed } from "../support/installed.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { runAgent } from "./harness/index.ts";
@@ -18,16 +19,25 @@ async function touchFile(host, box) {
   return run;
 }
 
-test("copilot-cli, running Claude Code's hooks of 0.1.0 beside its own, is told all once and filed once", async () => {
+test("copilot-cli, running Claude Code's hooks of 0.1.0 beside its own, takes its work over once, as itself", async () => {
   using box = sandbox();
   for (const host of ["claude-code", "copilot-cli"]) forProject(box, host);
   const withoutShells = (key, value) => (key === "bash" || key === "powershell" ? undefined : value);
   box.write(CLAUDE_SETTINGS, JSON.stringify(JSON.parse(box.read(CLAUDE_SETTINGS)), withoutShells));
+  const earlier = claudeSession(box);
+  earlier.start();
+  earlier.submit("Add rate limiting to the login route");
+  earlier.edit("limiter.ts");
+  earlier.end();
+  const filed = () => readdirSync(join(box.state, "sessions")).filter((name) => !name.startsWith("copilot-cli_"));
+  const before = filed();
+
   const { requests, output } = await touchFile("copilot-cli", box);
   expect(blocks(requests.at(-1), "project-context")).toHaveLength(1);
-  expect(requests[0].text).toContain("memory_learn");
+  expect(blocks(requests.at(-1), "last-session")).toEqual([expect.stringMatching(/Claude Code.*limiter\.ts/s)]);
+  expect(requests[0].text).toContain("tidemark-memory_learn");
   expect(output.trim()).toBe("Done.");
-  expect(readdirSync(join(box.state, "sessions")).filter((name) => !name.startsWith("copilot-cli_"))).toEqual([]);
+  expect(filed()).toEqual(before);
   expect(box.log()).toBe("");
 });
 

@@ -1,9 +1,8 @@
 import { dirname, join } from "node:path";
-import { peekText, readText } from "../../lib/files.ts";
-import { asObject, asString, isObject, type Json } from "../../lib/json.ts";
+import { peekText, readText, statOf } from "../../lib/files.ts";
+import type { Json } from "../../lib/json.ts";
 import type { Env } from "../../model/event.ts";
 import { type HookName, wiredHooks } from "../../model/hooks.ts";
-import { programName } from "../../shell/parse.ts";
 import { commandLine, quotePosix, shellArgv } from "../shared/command-line.ts";
 import { addHandlers, ownHandlers, programOf, removeHandlers } from "../shared/hook-settings.ts";
 import {
@@ -13,13 +12,13 @@ import {
   type SettingsFile,
   type Wiring,
 } from "../shared/installer.ts";
-import { parseSettings, removeAt, setAt, unlessEmptied, valueAt, wrongShape } from "../shared/json-settings.ts";
+import { parseSettings, unlessEmptied, valueAt } from "../shared/json-settings.ts";
+import { addServer, removeServer } from "../shared/mcp-servers.ts";
 import { tellingFields } from "../shared/payload.ts";
 import { copilotCli, EVENTS } from "./host.ts";
 import { configDir, settingsFiles } from "./paths.ts";
 
 const DIALECT = { comments: true, trailingCommas: true };
-const SERVER = ["mcpServers", "tidemark"];
 
 /** The host refuses a tool call whose hook fails, so that line succeeds even if the binary is gone or crashes. */
 function commandFor(hook: HookName, argv: string[], platform: string): Json {
@@ -62,17 +61,23 @@ function serverFile({ scope, env, root }: InstallPlace): SettingsFile {
   return {
     path,
     folders: scope === "user" ? [] : [join(dirname(path), "copilot"), dirname(path)],
-    add(text, { mcp: [command, ...args] }) {
-      const { mcpServers = {} } = parseSettings(text, path, DIALECT);
-      if (!isObject(mcpServers)) throw wrongShape(path, '"mcpServers"', "an object");
-      return setAt(text, SERVER, { type: "local", tools: ["*"], ...asObject(mcpServers.tidemark), command, args });
+    add(text, { mcp }) {
+      parseSettings(text, path, DIALECT);
+      return addServer(text, path, mcp, env, { type: "local", tools: ["*"] });
     },
     remove(text) {
       parseSettings(text, path, DIALECT);
-      const isOurs = programName(asString(valueAt(text, [...SERVER, "command"])) ?? "") === "tidemark";
-      return isOurs ? unlessEmptied(text, removeAt(text, SERVER)) : text;
+      return unlessEmptied(text, removeServer(text));
     },
   };
+}
+
+function cautions({ scope, root }: InstallPlace): string[] {
+  const hiding = join(root, ".mcp.json");
+  if (scope === "user" || !statOf(hiding)) return [];
+  return [
+    `${hiding} keeps Copilot CLI from reading .github/mcp.json, so it lacks tidemark's tools. Install with --scope user instead.`,
+  ];
 }
 
 function samplePayload(hook: HookName, event: string | undefined): Json {
@@ -104,6 +109,7 @@ export const copilotCliInstaller: Installer = {
     settingsFiles(env, root)
       .filter((path) => valueAt(peekText(path) ?? "", ["disableAllHooks"]) === true)
       .map((path) => `${path}: "disableAllHooks" keeps Copilot CLI from running any hook. Remove that setting.`),
+  cautions,
   samplePayload: (hook, event, { sessionId, cwd }) => ({ sessionId, cwd, ...samplePayload(hook, event) }),
   launchArgs: (prompt) => ["--interactive", prompt],
 };

@@ -11,6 +11,8 @@ import type { ToolCall } from "../script.ts";
 import { startInTerminal } from "../terminal.ts";
 
 const MODEL = "claude-sonnet-4.6";
+/** The program unpacks 240 MB of itself, so all homes share one copy. */
+const CACHE = join(AGENTS_DIR, "node_modules", ".cache", "copilot");
 const WINDOW = 200_000;
 const COMPACTS_AT = 0.8 * WINDOW;
 
@@ -76,12 +78,12 @@ function command(context: Context, sessionId: string): Command {
       COPILOT_AUTO_UPDATE: "false",
       COPILOT_MODEL: model,
       COPILOT_OFFLINE: "true",
-      // The program unpacks 240 MB of itself, so all homes share one copy.
-      COPILOT_PKG_CACHE_HOME: join(AGENTS_DIR, "node_modules", ".cache", "copilot"),
+      COPILOT_PKG_CACHE_HOME: CACHE,
       COPILOT_PROVIDER_API_KEY: "stand-in",
       COPILOT_PROVIDER_BASE_URL: serveModel(context),
       COPILOT_PROVIDER_MAX_PROMPT_TOKENS: String(WINDOW),
       COPILOT_PROVIDER_TYPE: "anthropic",
+      NODE_COMPILE_CACHE: join(CACHE, "compiled"),
     },
   };
 }
