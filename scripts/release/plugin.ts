@@ -2,10 +2,13 @@
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { handlersFor } from "../../src/hosts/claude-code/installer.ts";
+import { groupOf } from "../../src/hosts/shared/hook-settings.ts";
 import { binaryName, HOOK_BINARIES, wiringFor } from "../../src/ops/install/binaries.ts";
 
 // biome-ignore lint/suspicious/noTemplateCurlyInString: the host fills it in
 const BIN = "${CLAUDE_PLUGIN_ROOT}/bin";
+/** The host's name for the server that comes with the plugin. */
+const SERVER = "plugin:tidemark:tidemark";
 
 /** What the installer would wire, with the plugin's own binaries: file → content. */
 export function pluginWiring(platform: string): Record<"hooks/hooks.json" | ".mcp.json", object> {
@@ -13,9 +16,9 @@ export function pluginWiring(platform: string): Record<"hooks/hooks.json" | ".mc
   const { hooks, mcp } = wiringFor(BIN, "claude-code", shipped, "linux");
   // Windows takes forward slashes too, but starts no program without its ending.
   const suffix = platform === "win32" ? ".exe" : "";
-  const groups = Object.entries(handlersFor(hooks)).map(([event, handler]) => [
+  const groups = Object.entries(handlersFor(hooks, SERVER)).map(([event, { matcher, ...handler }]) => [
     event,
-    [{ hooks: [{ ...handler, command: `${handler.command}${suffix}` }] }],
+    [groupOf(handler.command ? { ...handler, command: `${handler.command}${suffix}` } : handler, matcher)],
   ]);
   return {
     "hooks/hooks.json": { hooks: Object.fromEntries(groups) },

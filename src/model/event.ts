@@ -31,6 +31,8 @@ export interface EventBase {
   scripted?: boolean;
   /** The host drops any text that we answer with, so nothing once-only may be spent on this event. */
   mute?: boolean;
+  /** It came as a call to the MCP server, not to a process of its own. */
+  served?: boolean;
   reported?: Reported;
   /** The host's own name for the event, for its encoder. */
   hostEvent?: string;

@@ -29,6 +29,8 @@ export interface HostTraits {
    * tool result; for the pre-tool hook, notes about a call go out after it.
    */
   muteHooks?: HookName[];
+  /** The MCP server may stand in for the post-tool hook, and a session may run without that server. */
+  servedResults?: boolean;
   /** Subagents' events look like the parent's, so all events during a `delegate` call count as a subagent's. */
   unmarkedSubagents?: boolean;
   /** The transcript is a database, too slow for a hook to open for the fill; every payload reports it instead. */

@@ -159,5 +159,5 @@ const PIPELINES: { [Hook in HookName]: Pipeline<Hook> } = {
 
 /** Runs an event through its hook's pipeline. */
 export function runEvent(request: HookRequest): Promise<HookResult> {
-  return runPipeline(request, PIPELINES[request.event.kind] as Pipeline);
+  return runPipeline(request, PIPELINES[request.event.kind] as Pipeline, PIPELINES["post-tool"] as Pipeline);
 }

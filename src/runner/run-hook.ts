@@ -9,6 +9,7 @@ import { eventLabel, type Reply } from "../model/event.ts";
 import type { Host } from "../model/host.ts";
 import { type DeliveredBlock, recordDelivery } from "../session/deliveries.ts";
 import { createContext, type HookRequest } from "./context.ts";
+import { mayMissResults, noteHeard } from "./missed-calls.ts";
 import { runPhases, type TimedOutcome } from "./phases.ts";
 import type { Pipeline } from "./pipeline.ts";
 
@@ -70,11 +71,22 @@ function confirmDelivery(context: HookContext, offers: Offer[], { notice, summar
   attempt(context, () => recordDelivery(context, { v: 1, ...delivery }));
 }
 
-/** Runs one event through a pipeline, and fits what the features say to the host. */
-export async function runPipeline(request: HookRequest, pipeline: Pipeline): Promise<HookResult> {
+async function missedOutcomes(context: HookContext, afterCall: Pipeline): Promise<TimedOutcome[]> {
+  try {
+    return await (await import("./catch-up.ts")).catchUp(context, afterCall);
+  } catch (error) {
+    context.log(messageOf(error));
+    return [];
+  }
+}
+
+/** Runs one event through a pipeline, and fits what the features say to the host. `afterCall` is for results that were missed. */
+export async function runPipeline(request: HookRequest, pipeline: Pipeline, afterCall?: Pipeline): Promise<HookResult> {
   const context = createContext(request);
   const { host, event } = context;
-  const outcomes = await runPhases(pipeline, context);
+  const missed = afterCall && mayMissResults(context) ? await missedOutcomes(context, afterCall) : [];
+  const outcomes = missed.concat(await runPhases(pipeline, context));
+  attempt(context, () => noteHeard(context));
 
   const told = event.mute ? [] : fitOffers(outcomes, host);
   const refusals = outcomes.flatMap(({ refusal, ms }) =>

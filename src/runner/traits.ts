@@ -29,9 +29,12 @@ export function applyTraits(
     subagent: decoded.subagent || isUnmarkedSubagent(decoded, journal.state),
     mute: decoded.mute || (isMute(host, decoded.kind) && eventLabel(decoded) !== "subagent-start"),
   };
+  // A read cannot be refused, so the pre-tool hook is not wired for it.
+  const followsRead = event.kind === "post-tool" && event.tool.kind === "read";
   return {
     event,
-    carriesCallNotes: !event.mute && event.kind === (isMute(host, "pre-tool") ? "post-tool" : "pre-tool"),
+    carriesCallNotes:
+      !event.mute && (followsRead || event.kind === (isMute(host, "pre-tool") ? "post-tool" : "pre-tool")),
   };
 }
 

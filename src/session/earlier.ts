@@ -1,4 +1,4 @@
-import { codeOf } from "../lib/errors.ts";
+import { isAlive } from "../lib/process.ts";
 import { DAY, MINUTE } from "../lib/text.ts";
 import { lastActive, NEIGHBOURS, neighboursOf, recentSessions } from "./recent.ts";
 import { repairJournal } from "./repair.ts";
@@ -90,13 +90,4 @@ function hasWork({ snapshot: { goal, files_edited, notes }, session }: PastSessi
 export function isBusy({ session, snapshot, age }: PastSession): boolean {
   const { ended, pid } = session.journal.state;
   return snapshot.turn_open && age < BUSY_WITHIN_MS && !ended && (pid === undefined || isAlive(pid));
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    // Signal 0 only asks whether the process exists.
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) !== "ESRCH";
-  }
 }

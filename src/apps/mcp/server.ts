@@ -1,11 +1,12 @@
 import { McpServer } from "@modelcontextprotocol/server";
-import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { isDuplicateServer } from "../../hosts/claude-code/plugin.ts";
 import { messageOf, UserError } from "../../lib/errors.ts";
 import { VERSION } from "../../lib/version.ts";
 import type { Env } from "../../model/event.ts";
 import { parseBoolean } from "../../workspace/config/values.ts";
 import { callerFinder } from "./caller.ts";
+import { answerHookCalls } from "./hook-calls.ts";
 import { TOOLS } from "./tools.ts";
 
 const IDENTITY = { name: "tidemark", version: VERSION };
@@ -48,6 +49,8 @@ export function serve(dir: string, env: Env): Promise<void> {
   const findCaller = callerFinder(dir, env);
   // A second copy would list every tool twice, and one that exits would be shown as a failure. So it offers nothing.
   const isSpare = isDuplicateServer(dir, env);
-  serveStdio(() => (isSpare ? new McpServer(IDENTITY) : createServer(findCaller)));
+  const transport = new StdioServerTransport();
+  serveStdio(() => (isSpare ? new McpServer(IDENTITY) : createServer(findCaller)), { transport });
+  answerHookCalls(transport, env);
   return new Promise((done) => process.once("beforeExit", () => done()));
 }

@@ -97,7 +97,7 @@ export const claudeCode: Host = {
   // The host counts UTF-16 units, of which a text never has more than bytes.
   cap: 10_000,
   events: EVENTS,
-  traits: {},
+  traits: { servedResults: true },
   transcript,
   decode,
   isDuplicate,

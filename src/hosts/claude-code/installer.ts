@@ -3,23 +3,27 @@ import { mainWorktree } from "../../lib/git.ts";
 import { asArray, asObject, asString, type Json, parseObject } from "../../lib/json.ts";
 import { wiredHooks } from "../../model/hooks.ts";
 import { programName } from "../../shell/parse.ts";
-import { addHandlers, ownHandlers, programOf, removeHandlers } from "../shared/hook-settings.ts";
+import { addHandlers, type OwnHandler, ownHandlers, programOf, removeHandlers } from "../shared/hook-settings.ts";
 import {
   HOOK_TIMEOUT,
   type Installer,
   type InstallPlace,
   type SettingsFile,
+  type WiredHook,
   type Wiring,
 } from "../shared/installer.ts";
 import { parseSettings, removeAt, setAt, unlessEmptied, valueAt } from "../shared/json-settings.ts";
-import { asWritten } from "../shared/portable.ts";
+import { asWritten, expandPath } from "../shared/portable.ts";
 import { samplePayloads } from "../shared/samples.ts";
+import { isServed, servedHandler } from "../shared/served.ts";
 import { claudeCode, EVENTS } from "./host.ts";
 import { configDir, settingsFiles, stateFile } from "./paths.ts";
 import { addStatusLine, removeStatusLine } from "./status-line.ts";
+import { PRE_TOOL_MATCHER } from "./tools.ts";
 
 const TOOLS_RULE = "mcp__tidemark";
 const ALLOWED = ["permissions", "allow"];
+const WITHOUT_SERVER = 'To do without the server, run "tidemark config set install.mcp_hooks false" first.';
 
 /**
  * Copilot CLI runs a project's Claude Code hooks too, through a shell and without `args`, and refuses a tool call if
@@ -27,12 +31,18 @@ const ALLOWED = ["permissions", "allow"];
  */
 const NOT_FOR_OTHERS = { bash: "exit 0", powershell: "exit 0" };
 
-/** With `args` the host starts the program itself: no shell to pay for, and no quoting to get wrong. */
-export function handlersFor(hooks: Wiring["hooks"], more: Json = {}): Record<string, Json> {
+/**
+ * With `args` the host starts the program itself: no shell to pay for, and no quoting to get wrong.
+ * With a `server`, that answers the hook after a call that succeeded.
+ */
+export function handlersFor(hooks: Wiring["hooks"], server?: string, more: Json = {}): Record<string, Json> {
   const entries = wiredHooks(EVENTS).flatMap((hook) => {
     const [command, ...args] = hooks[hook];
     const handler = { type: "command", command, args, timeout: HOOK_TIMEOUT, ...more };
-    return (EVENTS[hook] ?? []).map((event) => [event, handler]);
+    return (EVENTS[hook] ?? []).map((event) => {
+      if (event === "PreToolUse") return [event, { ...handler, matcher: PRE_TOOL_MATCHER }];
+      return [event, server && event === "PostToolUse" ? { ...servedHandler(server), timeout: HOOK_TIMEOUT } : handler];
+    });
   });
   return Object.fromEntries(entries);
 }
@@ -49,8 +59,16 @@ function settingsFile(place: InstallPlace): SettingsFile {
     path,
     add(text, wiring) {
       const allowed = asArray(asObject(parseSettings(text, path).permissions).allow).includes(TOOLS_RULE);
+      // Settings that spell our folder with a variable are shared with machines that may not have the server.
+      const isShared = ownHandlers(valueAt(text ?? "", [])).some((own) => own.program !== programOf(own, place.env));
+      const server = wiring.mcpHooks && !isShared ? "tidemark" : undefined;
       const wired = addStatusLine(
-        addHandlers(text, path, handlersFor(wiring.hooks, place.scope === "project" ? NOT_FOR_OTHERS : {}), place.env),
+        addHandlers(
+          text,
+          path,
+          handlersFor(wiring.hooks, server, place.scope === "project" ? NOT_FOR_OTHERS : {}),
+          place.env,
+        ),
         wiring,
         all.slice(0, all.indexOf(path)),
         place.env,
@@ -91,6 +109,30 @@ function serverFile({ scope, env, root }: InstallPlace): SettingsFile {
   };
 }
 
+/** The server that the host starts in this project, and whether the user has switched it off there. */
+function serverIn({ env, root }: InstallPlace): { argv?: string[]; isOff: boolean } {
+  const state = parseObject(readText(stateFile(env)) ?? "{}") ?? {};
+  const project = asObject(asObject(state.projects)[mainWorktree(root).replaceAll("\\", "/")]);
+  const { command, args } = asObject(asObject(project.mcpServers).tidemark ?? asObject(state.mcpServers).tidemark);
+  const argv = typeof command === "string" ? [expandPath(command, env), ...asArray(args).map(String)] : undefined;
+  return { argv, isOff: asArray(project.disabledMcpServers).includes("tidemark") };
+}
+
+function handlersAt(place: InstallPlace): OwnHandler[] {
+  const file = settingsPath(place);
+  return ownHandlers(parseSettings(readText(file), file));
+}
+
+function serverProblems(place: InstallPlace): string[] {
+  if (!handlersAt(place).some(({ handler }) => isServed(handler))) return [];
+  const { argv, isOff } = serverIn(place);
+  if (argv && !isOff) return [];
+  const [fault, remedy] = argv ? ["switched off here", "Enable it under /mcp, or run"] : ["not registered", "Run"];
+  return [
+    `${stateFile(place.env)}: tidemark's MCP server, which answers the post-tool hook, is ${fault}. ${remedy} "tidemark install-hooks". ${WITHOUT_SERVER}`,
+  ];
+}
+
 export const claudeCodeInstaller: Installer = {
   host: claudeCode,
   program: "claude",
@@ -98,10 +140,15 @@ export const claudeCodeInstaller: Installer = {
   files: (place) => [settingsFile(place), serverFile(place)],
   wired(place) {
     const file = settingsPath(place);
-    return ownHandlers(parseSettings(readText(file), file)).map((own) => {
-      const { command, args } = own.handler;
+    return handlersAt(place).flatMap((own): WiredHook | [] => {
+      const { hook, event, matcher, handler } = own;
+      if (isServed(handler)) {
+        const { argv } = serverIn(place);
+        return argv ? { hook, event, file, argv, program: argv[0] ?? "", served: true } : [];
+      }
+      const { command, args } = handler;
       const argv = Array.isArray(args) ? [command, ...args].map(String) : ["sh", "-c", String(command)];
-      return { hook: own.hook, event: own.event, file, argv, program: programOf(own, place.env) };
+      return { hook, event, file, argv, program: programOf(own, place.env), matcher };
     });
   },
   notes: (_place, { allowTools, statusline }) => [
@@ -113,10 +160,11 @@ export const claudeCodeInstaller: Installer = {
           "Claude Code asks before a tidemark tool runs, such as memory_learn. --allow-tools adds a permission rule for them.",
         ]),
   ],
-  problems: ({ env, root }) =>
-    settingsFiles(env, root)
+  problems: (place) =>
+    settingsFiles(place.env, place.root)
       .filter((path) => parseObject(peekText(path) ?? "{}")?.disableAllHooks === true)
-      .map((path) => `${path}: "disableAllHooks" keeps Claude Code from running any hook. Remove that setting.`),
+      .map((path) => `${path}: "disableAllHooks" keeps Claude Code from running any hook. Remove that setting.`)
+      .concat(serverProblems(place)),
   hasPlugin: ({ env, root }) =>
     settingsFiles(env, root).some((path) =>
       Object.entries(asObject(parseObject(peekText(path) ?? "{}")?.enabledPlugins)).some(

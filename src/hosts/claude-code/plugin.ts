@@ -7,9 +7,12 @@ import { asArray, asObject, asString, type Json, parseObject } from "../../lib/j
 import type { Env, HookEvent } from "../../model/event.ts";
 import { findRoot } from "../../workspace/workspace.ts";
 import { ownCommand } from "../shared/own-command.ts";
+import { isServed } from "../shared/served.ts";
 import { settingsFiles, stateFile } from "./paths.ts";
+import { PRE_TOOL_MATCHER } from "./tools.ts";
 
 const MAX_STATE_BYTES = 64 * 1024 * 1024;
+const FAILURE = "PostToolUseFailure";
 
 /** The variable alone proves nothing: an agent that some plugin started hands it on to all its hooks. */
 export function runsAsPlugin({ CLAUDE_PLUGIN_ROOT: root }: Env): boolean {
@@ -27,14 +30,22 @@ function isOwnHook(handler: Json): boolean {
   return ownCommand(handler) !== undefined && !isGone(handler);
 }
 
+function isWired(hooks: Json, event: string): boolean {
+  return (
+    asArray(hooks[event])
+      .map(asObject)
+      // Any other matcher may leave some calls unserved, and a guard must see them all.
+      .filter(({ matcher }) => !matcher || matcher === "*" || matcher === PRE_TOOL_MATCHER)
+      .flatMap((group) => asArray(group.hooks).map(asObject))
+      // A call to the server names no binary, so the hook that is installed with it has to tell.
+      .some((handler) => (isServed(handler) ? event !== FAILURE && isWired(hooks, FAILURE) : isOwnHook(handler)))
+  );
+}
+
 export function isDuplicate(event: HookEvent, env: Env): boolean {
   if (!runsAsPlugin(env)) return false;
   return settingsFiles(env, event.projectDir ?? event.cwd).some((path) =>
-    asArray(asObject(parseObject(peekText(path) ?? "{}")?.hooks)[event.hostEvent ?? ""])
-      .map(asObject)
-      // A group with a matcher leaves some calls unserved, and a guard must see them all.
-      .filter(({ matcher }) => !matcher || matcher === "*")
-      .some(({ hooks }) => asArray(hooks).map(asObject).some(isOwnHook)),
+    isWired(asObject(parseObject(peekText(path) ?? "{}")?.hooks), event.hostEvent ?? ""),
   );
 }
 

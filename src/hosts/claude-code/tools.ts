@@ -5,6 +5,10 @@ import { writeCall } from "../shared/tools.ts";
 
 const OWN_TOOL_PREFIXES = ["mcp__tidemark__", "mcp__plugin_tidemark_tidemark__"];
 
+/** The tools that a hook must see before they run: commands, writes and our own. */
+export const PRE_TOOL_MATCHER =
+  "^(Bash|PowerShell|Monitor|Write|Edit|MultiEdit|NotebookEdit|mcp__(plugin_tidemark_)?tidemark__.*)$";
+
 export function toolCall(name: string, input: Json): ToolCall {
   const path = asString(input.file_path) ?? asString(input.notebook_path) ?? asString(input.path);
   const paths = path ? [path] : [];

@@ -26,18 +26,20 @@ import { samplePayloads } from "../shared/samples.ts";
 import { codexCli } from "./host.ts";
 import { configDir, configFiles } from "./paths.ts";
 import { serverFile } from "./server-config.ts";
+import { PRE_TOOL_MATCHER } from "./tools.ts";
 import { problemsWith, REVIEW } from "./trust.ts";
 
 /** The most that the host grants. */
 const SESSION_END_TIMEOUT = 3;
 
-/** The user's trust is tied to this exact text, so it must not change from one version to the next. */
+/** The user's trust is tied to this exact text, so any change needs a word in `reviewNote`. */
 export function handlersFor(hooks: Wiring["hooks"], platform: string = process.platform): Record<string, Json> {
   const entries = wiredHooks(COMMON_EVENTS).flatMap((hook) => {
     const timeout = hook === "session-end" ? SESSION_END_TIMEOUT : HOOK_TIMEOUT;
+    const matcher = hook === "pre-tool" ? PRE_TOOL_MATCHER : undefined;
     return (COMMON_EVENTS[hook] ?? []).map((event) => [
       event,
-      { type: "command", command: commandLine(hooks[hook], platform), timeout },
+      { type: "command", command: commandLine(hooks[hook], platform), timeout, matcher },
     ]);
   });
   return Object.fromEntries(entries);
@@ -87,7 +89,10 @@ function reviewNote(before: WiredHook[]): string {
     before.length > 0 && added.length > 0
       ? `Codex will ask for your trust again, for the new ${added.join(" and ")} hook. `
       : "";
-  return `${again}Codex runs new hooks only after your review, and "codex exec" skips them silently until then. ${REVIEW}`;
+  const changed = before.some(({ hook, matcher }) => hook === "pre-tool" && matcher !== PRE_TOOL_MATCHER)
+    ? "The pre-tool hook now skips the calls that it cannot refuse. Guards are off in Codex until you have trusted it again. "
+    : "";
+  return `${again}${changed}Codex runs new hooks only after your review, and "codex exec" skips them silently until then. ${REVIEW}`;
 }
 
 export const codexCliInstaller: Installer = {
@@ -103,7 +108,7 @@ export const codexCliInstaller: Installer = {
     const file = hooksPath(place);
     return handlersIn(file).map((own) => {
       const argv = shellArgv(String(own.handler.command), "sh", process.platform);
-      return { hook: own.hook, event: own.event, file, argv, program: programOf(own, place.env) };
+      return { hook: own.hook, event: own.event, file, argv, program: programOf(own, place.env), matcher: own.matcher };
     });
   },
   notes: ({ scope }, { allowTools }, before = []) => [

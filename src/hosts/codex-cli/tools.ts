@@ -8,6 +8,10 @@ import { platformSyntax } from "../shared/tools.ts";
 const OWN_TOOL_PREFIX = "mcp__tidemark__";
 const SCRIPT_FLAGS = ["-c", "-lc", "-Command", "/c"];
 
+/** The tools that a hook must see before they run: commands, writes and our own. */
+export const PRE_TOOL_MATCHER =
+  "^(Bash|shell|shell_command|exec_command|container.exec|apply_patch|mcp__tidemark__.*)$";
+
 /** Rollouts give a command as a line, or as the arguments of the shell that ran the line. */
 export function commandText(command: unknown): string {
   if (!Array.isArray(command)) return asString(command) ?? "";

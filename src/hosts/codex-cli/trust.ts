@@ -13,19 +13,23 @@ import { configFiles } from "./paths.ts";
 export const REVIEW = 'Start codex and accept them at "Hooks need review", or later under /hooks.';
 
 /** The host hashes a handler as JSON with sorted keys and its defaults filled in. */
-function trustHash(eventName: string, { command, timeout }: Json): string {
-  const definition = { event_name: eventName, hooks: [{ async: false, command, timeout, type: "command" }] };
+function trustHash(eventName: string, { command, timeout }: Json, matcher?: string): string {
+  const definition = { event_name: eventName, hooks: [{ async: false, command, timeout, type: "command" }], matcher };
   return `sha256:${createHash("sha256").update(JSON.stringify(definition)).digest("hex")}`;
 }
 
-function reviewOf(file: string, { event, location, handler }: OwnHandler, records: Json): "on" | "off" | "waiting" {
+function reviewOf(
+  file: string,
+  { event, location, handler, matcher }: OwnHandler,
+  records: Json,
+): "on" | "off" | "waiting" {
   const eventName = event.replace(/(?<=.)[A-Z]/g, "_$&").toLowerCase();
   const key = `:${eventName}:${location[2]}:${location[4]}`;
   const record = asObject(records[file + key] ?? records[canonicalPath(file) + key]);
   if (record.enabled === false) return "off";
   // With options that the user added, we cannot tell which hash is due.
   const isAsInstalled = Object.keys(handler).length === 3;
-  const trusted = isAsInstalled ? record.trusted_hash === trustHash(eventName, handler) : record.trusted_hash;
+  const trusted = isAsInstalled ? record.trusted_hash === trustHash(eventName, handler, matcher) : record.trusted_hash;
   return trusted ? "on" : "waiting";
 }
 

@@ -16,6 +16,7 @@ import { asWritten } from "../shared/portable.ts";
 import { samplePayloads } from "../shared/samples.ts";
 import { EVENTS, geminiCli } from "./host.ts";
 import { configDir, settingsFiles } from "./paths.ts";
+import { PRE_TOOL_MATCHER } from "./tools.ts";
 import { DIALECT, problemsWith, readSettings, sandboxCautions } from "./trust.ts";
 
 const SERVER = ["mcpServers", "tidemark"];
@@ -24,7 +25,11 @@ const SERVER = ["mcpServers", "tidemark"];
 export function handlersFor(hooks: Wiring["hooks"], platform: string = process.platform): Record<string, Json> {
   const entries = wiredHooks(EVENTS).map((hook) => {
     const command = commandLine(hooks[hook], platform);
-    return [EVENTS[hook]?.[0], { type: "command", name: `tidemark-${hook}`, command, timeout: HOOK_TIMEOUT * 1000 }];
+    const matcher = hook === "pre-tool" ? PRE_TOOL_MATCHER : undefined;
+    return [
+      EVENTS[hook]?.[0],
+      { type: "command", name: `tidemark-${hook}`, command, timeout: HOOK_TIMEOUT * 1000, matcher },
+    ];
   });
   return Object.fromEntries(entries);
 }
@@ -72,7 +77,7 @@ export const geminiCliInstaller: Installer = {
     const file = settingsPath(place);
     return ownHandlers(readSettings(file)).map((own) => {
       const argv = shellArgv(String(own.handler.command), "bash", process.platform);
-      return { hook: own.hook, event: own.event, file, argv, program: programOf(own, place.env) };
+      return { hook: own.hook, event: own.event, file, argv, program: programOf(own, place.env), matcher: own.matcher };
     });
   },
   notes: ({ scope }, { allowTools }) => [

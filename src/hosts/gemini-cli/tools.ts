@@ -5,6 +5,9 @@ import { platformSyntax, writeCall } from "../shared/tools.ts";
 
 const OWN_TOOL_PREFIX = "mcp_tidemark_";
 
+/** The tools that a hook must see before they run: commands, writes, our own, and the start of a subagent. */
+export const PRE_TOOL_MATCHER = "^(run_shell_command|write_file|replace|invoke_agent|mcp_tidemark_.*)$";
+
 export function toolCall(name: string, input: Json): ToolCall {
   const path = asString(input.file_path) ?? asString(input.absolute_path) ?? asString(input.dir_path);
   const paths = path ? [path] : [];

@@ -10,6 +10,10 @@ const TIMEOUT_MS = 5000;
 const HISTORY_MESSAGES = 200;
 /** After this many replies in a row with no usage, the fill is unknown. */
 const MAX_UNMEASURED = 3;
+/** The tools that a binary must see before they run: commands, writes and our own. */
+const BEFORE = /^(bash|write|edit|apply_patch|tidemark_.*)$/;
+/** Afterwards also reads, for their rules. The fill is told once for each reply, whatever its tools. */
+const AFTER = /^(bash|write|edit|apply_patch|read|grep|glob)$/;
 
 type Fields = Record<string, unknown>;
 
@@ -296,11 +300,12 @@ export default async function tidemark({ client, directory }: { client: Client; 
     }),
 
     async "tool.execute.before"(call: Call, output: { args?: Fields }): Promise<void> {
-      const refusal = (await beforeTool(call, output))?.refusal;
+      const refusal = BEFORE.test(call.tool) && (await beforeTool(call, output))?.refusal;
       if (refusal) throw new Error(refusal);
     },
 
     "tool.execute.after": quietly(async ({ tool, sessionID, args }: Call, result: ToolResult) => {
+      if (!AFTER.test(tool)) return;
       const exit = result.metadata?.exit;
       const outcome = {
         failed: Boolean(exit),

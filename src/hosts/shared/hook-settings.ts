@@ -1,19 +1,22 @@
 /** The `{"hooks": {"Event": [{"matcher", "hooks": [handler]}]}}` table, which three agents share. */
 
 import { basename, dirname } from "node:path";
-import { asArray, asObject, isObject, type Json } from "../../lib/json.ts";
+import { asArray, asObject, asString, isObject, type Json } from "../../lib/json.ts";
 import type { Env } from "../../model/event.ts";
 import type { HookName } from "../../model/hooks.ts";
 import { portableLine } from "./command-line.ts";
 import { removeAt, setAt, valueAt, wrongShape } from "./json-settings.ts";
 import { ownCommand } from "./own-command.ts";
 import { expandPath, isPortable } from "./portable.ts";
+import { isServed } from "./served.ts";
 
 export interface OwnHandler {
   event: string;
   location: (string | number)[];
   handler: Json;
+  matcher?: string;
   hook: HookName;
+  /** Empty for a call to the MCP server. */
   program: string;
   args: string[];
 }
@@ -23,11 +26,16 @@ export function ownHandlers(settings: unknown): OwnHandler[] {
     asArray(groups).flatMap((group, groupIndex) =>
       asArray(asObject(group).hooks).flatMap((each, index) => {
         const handler = asObject(each);
-        const own = ownCommand(handler);
-        return own ? { ...own, event, handler, location: ["hooks", event, groupIndex, "hooks", index] } : [];
+        const own = isServed(handler) ? { hook: "post-tool" as const, program: "", args: [] } : ownCommand(handler);
+        const matcher = asString(asObject(group).matcher);
+        return own ? { ...own, event, handler, matcher, location: ["hooks", event, groupIndex, "hooks", index] } : [];
       }),
     ),
   );
+}
+
+export function groupOf(handler: Json, matcher: unknown): Json {
+  return matcher ? { matcher, hooks: [handler] } : { hooks: [handler] };
 }
 
 /** The file that the handler runs. With `args` no shell is involved, so nothing is expanded. */
@@ -71,7 +79,10 @@ export function removeHandlersInPlace(text: string): string {
   }, text);
 }
 
-/** Ours are updated where they stand and new ones go last, since an agent may tie its trust in a hook to its place. */
+/**
+ * Ours are updated where they stand and new ones go last, since an agent may tie its trust in a hook to its place.
+ * A wanted handler's `matcher` goes to its group, unless that holds somebody else's handlers too.
+ */
 export function addHandlers(text: string | undefined, path: string, wanted: Record<string, Json>, env: Env): string {
   let result = text?.trim() ? text : "{}\n";
   const table = valueAt(result, ["hooks"]);
@@ -81,12 +92,16 @@ export function addHandlers(text: string | undefined, path: string, wanted: Reco
   );
   result = surplus.reduceRight(removeHandler, result);
   const before = ownHandlers(valueAt(result, []));
-  for (const [event, fresh] of Object.entries(wanted)) {
+  for (const [event, { matcher, ...fresh }] of Object.entries(wanted)) {
     const groups = valueAt(result, ["hooks", event]);
     if (groups !== undefined && !Array.isArray(groups)) throw wrongShape(path, `"hooks.${event}"`, "a list");
     const own = ownHandlers(valueAt(result, [])).find((found) => found.event === event);
-    const handler = keptPortable(fresh, own, before, env);
-    result = own ? setAt(result, own.location, handler) : setAt(result, ["hooks", event, -1], { hooks: [handler] });
+    const handler = isServed(fresh) ? fresh : keptPortable(fresh, own, before, env);
+    const isAlone = own && asArray(valueAt(result, own.location.slice(0, 4))).length === 1;
+    if (isAlone && matcher) result = setAt(result, [...own.location.slice(0, 3), "matcher"], matcher);
+    result = own
+      ? setAt(result, own.location, handler)
+      : setAt(result, ["hooks", event, -1], groupOf(handler, matcher));
   }
   return result;
 }

@@ -23,6 +23,8 @@ export interface Wiring {
   statusline?: boolean;
   /** Also let the agent call tidemark's MCP tools without asking, where that takes a permission rule. */
   allowTools?: boolean;
+  /** Let the MCP server answer the post-tool hook, where the agent can. */
+  mcpHooks?: boolean;
 }
 
 /** One file of an agent's. Both changes are pure, and throw a `UserError` on text that they cannot parse. */
@@ -48,6 +50,10 @@ export interface WiredHook {
   argv: string[];
   /** The tidemark binary that it ends up running. */
   program: string;
+  /** The tools that it is wired for, as a regular expression. Undefined: all of them. */
+  matcher?: string;
+  /** `argv` starts the MCP server, and the hook is a call to it. */
+  served?: boolean;
 }
 
 export interface Sample {

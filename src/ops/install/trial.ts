@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { HOOK_TIMEOUT, type Installer, type WiredHook } from "../../hosts/shared/installer.ts";
+import { servedAnswer, servedRequest } from "../../hosts/shared/served.ts";
 import { pathWithin, statOf } from "../../lib/files.ts";
 import { removeScratch } from "../../lib/scratch.ts";
 import type { Env } from "../../model/event.ts";
@@ -25,7 +26,8 @@ export function tryHooks(installer: Installer, hooks: WiredHook[], env: Env): Tr
     for (const { program } of hooks) mirror(dirname(program), scratch, env);
     return hooks.map((wired) => {
       const [program = "", ...args] = wired.argv;
-      const input = JSON.stringify(installer.samplePayload(wired.hook, wired.event, { sessionId: "trial", cwd }));
+      const payload = installer.samplePayload(wired.hook, wired.event, { sessionId: "trial", cwd });
+      const input = wired.served ? servedRequest(payload) : JSON.stringify(payload);
       const logged = readLog(home).length;
       const started = performance.now();
       const run = spawnSync(program, args, {
@@ -42,11 +44,15 @@ export function tryHooks(installer: Installer, hooks: WiredHook[], env: Env): Tr
         timeout: HOOK_TIMEOUT * 1000,
       });
       const ms = Math.round((performance.now() - started) * 10) / 10;
+      const output = wired.served ? servedAnswer(run.stdout ?? "") : run.stdout;
+      const silence = output === undefined ? 'the MCP server did not answer. Run "tidemark install-hooks".' : undefined;
       const failure = !statOf(wired.program)
         ? `${wired.program} is missing. Run "tidemark install-hooks".`
         : (run.error?.message ??
-          (run.status === 0 ? readLog(home)[logged]?.message : `exit ${run.status}: ${run.stderr.trim()}`));
-      return { ...wired, ms, ok: failure === undefined, result: failure ?? summarise(run.stdout) };
+          (run.status === 0
+            ? (readLog(home)[logged]?.message ?? silence)
+            : `exit ${run.status}: ${run.stderr.trim()}`));
+      return { ...wired, ms, ok: failure === undefined, result: failure ?? summarise(output ?? "") };
     });
   } finally {
     removeScratch(scratch);

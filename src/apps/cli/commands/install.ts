@@ -131,8 +131,9 @@ export const installHooks = action({
     const found = cli ? [installerFor(cli)] : INSTALLERS.filter((installer) => isPresent(installer, workspace.env));
     const binaries = ownBinaries();
     const bin = workspace.home.path("bin");
+    const mcpHooks = workspace.config["install.mcp_hooks"];
     const plans = (found.length > 0 ? found : [installerFor(DEFAULT_HOST)]).map((installer) => {
-      const wiring = { ...wiringFor(bin, installer.host.name, [...binaries.keys()]), allowTools, statusline };
+      const wiring = { ...wiringFor(bin, installer.host.name, [...binaries.keys()]), allowTools, statusline, mcpHooks };
       const plan = (): Change[] => planInstall(installer, place, wiring);
       return { installer, wiring, plan, planned: plan(), before: installer.wired(place) };
     });
