@@ -21,6 +21,7 @@ export function writerFor(host: SyntheticHost, home: string, cwd: string, id: st
     "codex-cli": `.codex/sessions/2026/01/01/rollout-${id}.jsonl`,
     "gemini-cli": `.gemini/tmp/project/chats/session-${id}.jsonl`,
     opencode: ".local/share/opencode/opencode.db",
+    "copilot-cli": `.copilot/session-state/${id}/events.jsonl`,
   };
   return SYNTHETIC[host].syntheticSession({ id, cwd, transcript: join(home, paths[host]) });
 }

@@ -1,6 +1,7 @@
 /** Each host's writer of synthetic sessions, for the demo, the benchmark and the tests. */
 import * as claudeCode from "./claude-code/synthetic.ts";
 import * as codexCli from "./codex-cli/synthetic.ts";
+import * as copilotCli from "./copilot-cli/synthetic.ts";
 import * as geminiCli from "./gemini-cli/synthetic.ts";
 import * as opencode from "./opencode/synthetic.ts";
 
@@ -9,6 +10,7 @@ export const SYNTHETIC = {
   "codex-cli": codexCli,
   "gemini-cli": geminiCli,
   opencode,
+  "copilot-cli": copilotCli,
 };
 
 export type SyntheticHost = keyof typeof SYNTHETIC;

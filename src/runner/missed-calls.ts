@@ -8,6 +8,7 @@ import { requirementsOf } from "../knowledge/guards/lookup.ts";
 import { isAlive } from "../lib/process.ts";
 import { number } from "../lib/shape.ts";
 import { slice } from "../session/slices.ts";
+import { mayServeResults } from "./traits.ts";
 
 /** The agent's process that last reported a result, and the server that heard it: 0 for a hook process. */
 const HEARD = slice("heard", "session", { agent: number, server: number });
@@ -16,7 +17,7 @@ const HEARD = slice("heard", "session", { agent: number, server: number });
 export const MISSED = slice("missed", "session", { agent: number, position: number, since: number });
 
 function isWatched({ host, workspace }: HookContext): boolean {
-  return host.traits.servedResults === true && (workspace.config.enabled || requirementsOf(workspace).length > 0);
+  return mayServeResults(host) && (workspace.config.enabled || requirementsOf(workspace).length > 0);
 }
 
 /** A failure is always told to a hook process, so it proves nothing. */

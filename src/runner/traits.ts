@@ -38,6 +38,10 @@ export function applyTraits(
   };
 }
 
+export function mayServeResults({ traits }: Host): boolean {
+  return traits.servedResults === true;
+}
+
 export function tailForFill(session: Session): Tail | undefined {
   return session.host.traits.fillInPayload ? undefined : readTail(session);
 }

@@ -11,6 +11,7 @@ import {
   symlinkSync,
 } from "node:fs";
 import { join } from "node:path";
+import { PRE_TOOL_MATCHER } from "../../src/hosts/claude-code/tools.ts";
 import { claudeSession } from "../support/claude.ts";
 import { DIST, sandbox } from "../support/sandbox.ts";
 
@@ -39,7 +40,10 @@ test("adds only our entries, with a backup, and repeating changes nothing", () =
   expect({ ...after, hooks: before.hooks }).toEqual(before);
   expect(after.hooks.PreToolUse).toEqual([
     before.hooks.PreToolUse[0],
-    { hooks: [{ type: "command", command: join(box.state, "bin/tidemark-pre-tool"), args: [], timeout: 5 }] },
+    {
+      matcher: PRE_TOOL_MATCHER,
+      hooks: [{ type: "command", command: join(box.state, "bin/tidemark-pre-tool"), args: [], timeout: 5 }],
+    },
   ]);
   expect(box.read(`${path}.tidemark-backup`)).toBe(THEIRS);
   expect(box.cli(INSTALL).stdout).toContain("already up to date");

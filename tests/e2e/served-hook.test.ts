@@ -119,7 +119,7 @@ test("checks hold when the first calls come before the server has connected", as
   using box = project();
   install(box);
   wrapServer(box, "until [ -e src/a.ts ]; do sleep 0.1; done");
-  await using agent = await startAgent("claude-code", { home: box.home, cwd: box.cwd, options: { terminal: true } });
+  await using agent = await start(box, { terminal: true, waitForServers: false });
   await expectChecksHold(box, agent, write("src/a.ts"), "late");
   expect(box.log()).toBe("");
 });

@@ -22,7 +22,8 @@ test("on Windows the plugin starts each .exe itself, with no shell", () => {
   const handlers = Object.values(readJson(dir.path, "hooks/hooks.json").hooks).map(([{ hooks }]) => hooks[0]);
   const shipped = [undefined, ...HOOK_BINARIES].map((hook) => `${PLUGIN_BIN}/${binaryName(hook, "win32")}`);
   expect(handlers).toHaveLength(Object.keys(readJson(ROOT, "hooks/hooks.json").hooks).length);
-  for (const { command, args } of [...handlers, readJson(dir.path, ".mcp.json").mcpServers.tidemark]) {
+  const programs = handlers.filter(({ type }) => type === "command");
+  for (const { command, args } of [...programs, readJson(dir.path, ".mcp.json").mcpServers.tidemark]) {
     expect(shipped).toContain(command);
     expect(args).toBeArray();
   }

@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { readText, statOf } from "../../lib/files.ts";
 import { asArray, type Json, parseObject } from "../../lib/json.ts";
 import type { Env } from "../../model/event.ts";
-import { wiredHooks } from "../../model/hooks.ts";
+import { type HookName, wiredHooks } from "../../model/hooks.ts";
 import { userHome } from "../../workspace/home.ts";
 import type { Installer, InstallPlace, SettingsFile, Wiring } from "../shared/installer.ts";
 import { samplePayloads } from "../shared/samples.ts";
@@ -23,6 +23,14 @@ function pluginText({ hooks, mcp }: Wiring): string {
 function commandsIn(text: string): Json {
   const line = text.split(/\r?\n/).find((each) => each.startsWith(COMMANDS));
   return parseObject(line?.slice(COMMANDS.length, -";".length) ?? "") ?? {};
+}
+
+/** The plugin chooses the tools itself, each time by a regular expression on a line of its own. */
+function matchersIn(text: string): Partial<Record<HookName, string>> {
+  return {
+    "pre-tool": /^const BEFORE = \/(.*)\/;/m.exec(text)?.[1],
+    "post-tool": /^const AFTER = \/(.*)\/;/m.exec(text)?.[1],
+  };
 }
 
 function pluginPath({ scope, root, env }: InstallPlace): string {
@@ -55,11 +63,12 @@ export const opencodeInstaller: Installer = {
   },
   wired(place) {
     const file = pluginPath(place);
-    const commands = commandsIn(readText(file) ?? "");
+    const text = readText(file) ?? "";
+    const [commands, matchers] = [commandsIn(text), matchersIn(text)];
     return wiredHooks(EVENTS).flatMap((hook) => {
       const argv = asArray(commands[hook]).map(String);
       const event = hook === "session-start" ? "chat.message (first)" : (EVENTS[hook]?.[0] ?? hook);
-      return argv[0] ? { hook, event, file, argv, program: argv[0] } : [];
+      return argv[0] ? { hook, event, file, argv, program: argv[0], matcher: matchers[hook] } : [];
     });
   },
   notes: () => ["Sessions that are open now pick the plugin up when restarted."],

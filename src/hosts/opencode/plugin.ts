@@ -246,7 +246,9 @@ export default async function tidemark({ client, directory }: { client: Client; 
   }
 
   const beforeTool = quietly(async ({ tool, sessionID }: Call, { args }: { args?: Fields }) =>
-    ask("pre-tool", "tool.execute.before", await sessionFor(sessionID), { tool_name: tool, tool_input: args }),
+    BEFORE.test(tool)
+      ? ask("pre-tool", "tool.execute.before", await sessionFor(sessionID), { tool_name: tool, tool_input: args })
+      : undefined,
   );
 
   return {
@@ -300,7 +302,7 @@ export default async function tidemark({ client, directory }: { client: Client; 
     }),
 
     async "tool.execute.before"(call: Call, output: { args?: Fields }): Promise<void> {
-      const refusal = BEFORE.test(call.tool) && (await beforeTool(call, output))?.refusal;
+      const refusal = (await beforeTool(call, output))?.refusal;
       if (refusal) throw new Error(refusal);
     },
 

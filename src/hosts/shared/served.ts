@@ -25,11 +25,10 @@ export function isServed(handler: Json): boolean {
 
 /** The payload that a hook process would have read. */
 export function servedPayload(input: Json): Json {
-  const texts = (names: string[]): Json =>
-    Object.fromEntries(names.map((name) => [name, asString(input[name]) || undefined]));
+  const texts = (names: string[]): Json => Object.fromEntries(names.map((name) => [name, asString(input[name])]));
   return {
     ...texts(TEXTS),
-    ...Object.fromEntries(OBJECTS.map((name) => [name, parseObject(asString(input[name]) || "{}")])),
+    ...Object.fromEntries(OBJECTS.map((name) => [name, parseObject(asString(input[name]) ?? "{}")])),
     tool_response: { ...texts(RESPONSE), interrupted: input.interrupted === "true" },
   };
 }
@@ -37,7 +36,7 @@ export function servedPayload(input: Json): Json {
 /** The line that the agent would send for a payload. */
 export function servedRequest(payload: Json): string {
   const fields = { ...payload, ...asObject(payload.tool_response) };
-  const asText = (value: unknown): string => asString(value) ?? JSON.stringify(value) ?? "";
+  const asText = (value: unknown): string => (typeof value === "string" ? value : (JSON.stringify(value) ?? ""));
   const input = Object.fromEntries([...TEXTS, ...OBJECTS, ...RESPONSE].map((name) => [name, asText(fields[name])]));
   const params = { name: HOOK_TOOL, arguments: input };
   return `${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params })}\n`;
@@ -45,5 +44,6 @@ export function servedRequest(payload: Json): string {
 
 /** What the hook said, from the server's line. Undefined if that is no answer. */
 export function servedAnswer(line: string): string | undefined {
-  return asString(asObject(asArray(asObject(parseObject(line)?.result).content)[0]).text);
+  const { text } = asObject(asArray(asObject(parseObject(line)?.result).content)[0]);
+  return typeof text === "string" ? text : undefined;
 }

@@ -52,6 +52,8 @@ export type Options = {
   terminal?: boolean;
   /** Run as a script does: `claude -p`, `codex exec`, `gemini -p`, `opencode run`. One prompt, and no session id. */
   scripted?: boolean;
+  /** Claude Code's terminal UI: false types the first prompt while the MCP servers still connect. */
+  waitForServers?: boolean;
   /** Claude Code: false says no when the host asks whether an MCP tool may run. */
   allowMcp?: boolean;
   /** Codex: false skips the hook review, so only hooks that were trusted before run. */

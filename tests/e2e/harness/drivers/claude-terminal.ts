@@ -78,7 +78,8 @@ export async function startTerminalUi(context: Context, command: Command): Promi
   }
 
   await host.until("the input box", () => input().includes("❯") && presence().status === "idle");
-  await host.until("its MCP servers", () => serversAreSettled(readIfPresent(debugLog) ?? ""));
+  if (context.options.waitForServers !== false)
+    await host.until("its MCP servers", () => serversAreSettled(readIfPresent(debugLog) ?? ""));
   return {
     prompt,
     compact: () => prompt("/compact"),
