@@ -2,6 +2,7 @@
 
 import { join } from "node:path";
 import { peekText, statOf } from "../../lib/files.ts";
+import { decodeArgument, encodeArgument } from "../../lib/intact-argument.ts";
 import { asObject, asString, type Json, parseObject } from "../../lib/json.ts";
 import type { Env } from "../../model/event.ts";
 import { parseShell } from "../../shell/parse.ts";
@@ -16,7 +17,8 @@ const COMMAND = ["statusLine", "command"];
 /** Undefined when the command is not ours. `--wrap` holds a command that we replaced, `--also` one that we shadow. */
 function ownLine(command: unknown): { program?: string; flag?: string; wrapped?: string } | undefined {
   const line = asString(command) ?? "";
-  const words = (line.startsWith("& ") ? powerShellWords(line.slice(2)) : parseShell(line)[0]?.words) ?? [];
+  const words =
+    (line.startsWith("& ") ? powerShellWords(line.slice(2)).map(decodeArgument) : parseShell(line)[0]?.words) ?? [];
   if (ownHook(words) !== "statusline") return undefined;
   const at = words.findIndex((word) => word === "--wrap" || word === "--also");
   return { program: words[0], ...(at === -1 ? {} : { flag: words[at], wrapped: words[at + 1] }) };
@@ -32,7 +34,7 @@ function usersCommand(settings: Json | undefined): string | undefined {
 export function statusCommand(words: string[], env: Env, platform: string = process.platform): string {
   const hasGit = (folder: string): boolean => statOf(join(folder, "git.exe")) !== undefined;
   const isPosix = platform !== "win32" || env.CLAUDE_CODE_GIT_BASH_PATH || env.PATH?.split(";").some(hasGit);
-  return isPosix ? words.map(quotePosix).join(" ") : `& ${words.map(quotePowerShell).join(" ")}`;
+  return isPosix ? words.map(quotePosix).join(" ") : `& ${words.map(encodeArgument).map(quotePowerShell).join(" ")}`;
 }
 
 /** `weaker` are the settings files that this one outranks. A line of ours that is there stays, with its path renewed. */
