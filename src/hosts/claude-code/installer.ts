@@ -61,7 +61,8 @@ function settingsFile(place: InstallPlace): SettingsFile {
       const allowed = asArray(asObject(parseSettings(text, path).permissions).allow).includes(TOOLS_RULE);
       // Settings that spell our folder with a variable are shared with machines that may not have the server.
       const isShared = ownHandlers(valueAt(text ?? "", [])).some((own) => own.program !== programOf(own, place.env));
-      const server = wiring.mcpHooks && !isShared ? "tidemark" : undefined;
+      // Copilot CLI rejects a project's whole file over a call to the server.
+      const server = wiring.mcpHooks && place.scope === "user" && !isShared ? "tidemark" : undefined;
       const wired = addStatusLine(
         addHandlers(
           text,
