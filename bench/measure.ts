@@ -1,47 +1,47 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+import { servedAnswer, servedRequest } from "../src/hosts/shared/served.ts";
+import type { Json } from "../src/lib/json.ts";
 
 export interface Row {
-  name: string;
+  /** Its line and column in the table. The rows of one cell add up. */
+  label: string;
+  host: string;
+  /** How often it runs for each time that its label happens. The default is 1. */
+  share?: number;
   argv: string[];
+  /** `argv` starts an MCP server, once, and each run is a call to it. */
+  served?: boolean;
   cwd: string;
   env: Record<string, string>;
-  /** Sets the runtime for one run, untimed, and returns the payload. */
-  prepare(): object | Promise<object>;
+  /** Sets the scene for one run, untimed, and returns the payload. */
+  prepare(): Json | Promise<Json>;
   /** What the output must match, so that a hook that has silently failed cannot look fast. */
   expects: RegExp;
-  /** Times the floor: what we aim at, and what must hold. */
-  target?: number;
+  /** In empty hooks. */
   limit?: number;
   maxMb?: number;
 }
 
 export interface Result {
   row: Row;
-  median: number;
-  p95: number;
-  /** Against the floor's runs among this row's own. */
-  ratio: number;
-  ratioToCopy: number;
-  floor: number;
-  peakMb: number | undefined;
+  /** The median, and that of the empty hook's runs among this row's own. */
+  ms: number;
+  floorMs: number;
+  peakMb?: number;
 }
 
-const WARM_UP_ROUNDS = 3;
+interface Runner {
+  run(payload: Json): string | Promise<string>;
+  peakMb(payload: Json): number | undefined;
+  stop?(): Promise<unknown>;
+}
+
+const WARM_UP_ROUNDS = 2;
 const GIVE_UP_MS = 30_000;
 const GNU_TIME = "/usr/bin/time";
 
-function quantile(values: number[], share: number): number {
-  return values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))] ?? Number.NaN;
-}
-
-function timeOnce({ name, cwd, env, expects }: Row, argv: string[], payload: object): { ms: number; stderr: string } {
-  const stdin = Buffer.from(JSON.stringify(payload));
-  const started = performance.now();
-  const { success, stdout, stderr } = Bun.spawnSync(argv, { cwd, env, stdin, timeout: GIVE_UP_MS });
-  const ms = performance.now() - started;
-  if (!success || !expects.test(stdout.toString()))
-    throw new Error(`${name} answered ${stdout}${stderr}, not ${expects}`);
-  return { ms, stderr: stderr.toString() };
+export function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
 }
 
 /** A child's own accounting would include this large process, which it starts as a copy of. */
@@ -53,43 +53,74 @@ export function megabytesIn(stderr: string): number {
   return Number(stderr.trim().split("\n").at(-1)) / 1024;
 }
 
-/** Each round runs every row once, beside the floors on the same payload and in turning order, so that noise falls on all alike. */
-export async function measure(
-  rows: Row[],
-  floors: { built: string; copied: string },
-  rounds: number,
-): Promise<Result[]> {
-  const samples = rows.map((row) => ({ row, own: [] as number[], built: [] as number[], copied: [] as number[] }));
-  for (let round = 0; round < WARM_UP_ROUNDS + rounds; round++) {
-    for (const { row, own, built, copied } of samples) {
-      const payload = await row.prepare();
-      const asFloor = { ...row, expects: /^\{\}/ };
-      const runs: [number[], Row, string[]][] = [
-        [own, row, row.argv],
-        [built, asFloor, [floors.built]],
-        [copied, asFloor, [floors.copied]],
-      ];
-      const first = round % runs.length;
-      for (const [times, each, argv] of [...runs.slice(first), ...runs.slice(0, first)]) {
-        const { ms } = timeOnce(each, argv, payload);
-        if (round >= WARM_UP_ROUNDS) times.push(ms);
+function processRunner({ argv, cwd, env }: Pick<Row, "argv" | "cwd" | "env">): Runner {
+  function start(command: string[], payload: Json): { stdout: Buffer; stderr: Buffer } {
+    const run = Bun.spawnSync(command, { cwd, env, stdin: Buffer.from(JSON.stringify(payload)), timeout: GIVE_UP_MS });
+    if (!run.success) throw new Error(`${argv.join(" ")} failed: ${run.stderr}`);
+    return run;
+  }
+  const timed = underGnuTime(argv);
+  return {
+    run: (payload) => start(argv, payload).stdout.toString(),
+    peakMb: (payload) => timed && megabytesIn(start(timed, payload).stderr.toString()),
+  };
+}
+
+function serverRunner({ argv, cwd, env }: Row): Runner {
+  const server = Bun.spawn(argv, { cwd, env, stdin: "pipe" });
+  const reader = server.stdout.getReader();
+  return {
+    async run(payload) {
+      server.stdin.write(servedRequest(payload));
+      await server.stdin.flush();
+      const line = Buffer.from((await reader.read()).value ?? []).toString();
+      return servedAnswer(line) ?? `no answer: ${line}`;
+    },
+    peakMb() {
+      const status = `/proc/${server.pid}/status`;
+      return existsSync(status) ? Number(/VmHWM:\s*(\d+)/.exec(readFileSync(status, "utf8"))?.[1]) / 1024 : undefined;
+    },
+    stop() {
+      server.stdin.end();
+      return server.exited;
+    },
+  };
+}
+
+async function timeOnce({ label, host }: Row, runner: Runner, payload: Json, expects: RegExp): Promise<number> {
+  const started = performance.now();
+  const output = await runner.run(payload);
+  const ms = performance.now() - started;
+  if (!expects.test(output)) throw new Error(`${host}, ${label}: answered "${output}", not ${expects}`);
+  return ms;
+}
+
+/** Each round runs every row once, beside the empty hook on the same payload and in turning order, so that noise falls on both. */
+export async function measure(rows: Row[], floor: string, rounds: number): Promise<Result[]> {
+  const served = rows.find((row) => row.served);
+  const server = served && serverRunner(served);
+  const samples = rows.map((row) => ({
+    row,
+    own: { runner: row.served && server ? server : processRunner(row), expects: row.expects, times: [] as number[] },
+    empty: { runner: processRunner({ ...row, argv: [floor] }), expects: /^\{\}/, times: [] as number[] },
+  }));
+  try {
+    for (let round = -WARM_UP_ROUNDS; round < rounds; round++) {
+      for (const { row, own, empty } of samples) {
+        const payload = await row.prepare();
+        for (const { runner, expects, times } of round % 2 ? [own, empty] : [empty, own]) {
+          const ms = await timeOnce(row, runner, payload, expects);
+          if (round >= 0) times.push(ms);
+        }
       }
     }
+    const results: Result[] = [];
+    for (const { row, own, empty } of samples) {
+      const peakMb = own.runner.peakMb(await row.prepare());
+      results.push({ row, ms: median(own.times), floorMs: median(empty.times), peakMb });
+    }
+    return results;
+  } finally {
+    await server?.stop?.();
   }
-  const results: Result[] = [];
-  for (const { row, own, built, copied } of samples) {
-    const [median, floor] = [quantile(own, 0.5), quantile(built, 0.5)];
-    const timed = underGnuTime(row.argv);
-    const peakMb = timed && megabytesIn(timeOnce(row, timed, await row.prepare()).stderr);
-    results.push({
-      row,
-      median,
-      p95: quantile(own, 0.95),
-      floor,
-      ratio: median / floor,
-      ratioToCopy: median / quantile(copied, 0.5),
-      peakMb,
-    });
-  }
-  return results;
 }

@@ -1,26 +1,56 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { hostNamed } from "../src/hosts/registry.ts";
 import type { SyntheticHost } from "../src/hosts/synthetic.ts";
 import type { Json } from "../src/lib/json.ts";
 import type { HookName } from "../src/model/hooks.ts";
 import { binaryName, HOOK_BINARIES, wiringFor } from "../src/ops/install/binaries.ts";
-import { type Writer, writerFor } from "./agents.ts";
+import { nextCall, type Writer, writerFor } from "./agents.ts";
 import type { Row } from "./measure.ts";
 import { grow, type State } from "./state.ts";
 
-const SILENT = /^(?:\{\})?$/;
-const IDLE = { target: 1.15, limit: 1.5, maxMb: 40, expects: SILENT };
-const EVERY_PROMPT = { target: 1.3, limit: 1.5, maxMb: 40 };
+export const SILENT = /^(?:\{\})?$/;
+export const PROMPT_ANSWER = /Rule 9.*% full/;
+const IDLE = { limit: 1.45, maxMb: 40, expects: SILENT };
+const EVERY_PROMPT = { limit: 1.7, maxMb: 40 };
+const START = { limit: 2, maxMb: 40, expects: /memories.*last-session/ };
 const NEW_TRANSCRIPT_MB = 5;
 
 let serial = 0;
+
+export function nextPrompt(writer: Writer, prompt = "Go on with the next step, and tell me when it works"): Json {
+  return writer.payload("prompt", { prompt });
+}
+
+/** The end of a turn that owes no check. */
+export async function turnEnd(state: State, host: SyntheticHost): Promise<Json> {
+  const writer = state.current.get(host) as Writer;
+  await state.play(host, "prompt", nextPrompt(writer));
+  return writer.payload("stop");
+}
+
+export function recallRows(cli: string, { cwd, env }: State, host: string): Row[] {
+  const queries = {
+    "one word": "incident500",
+    "a whole question": "What was the cause of incident500 in the order service, and how did we fix the retry?",
+  };
+  return Object.entries(queries).map(([what, query]) => ({
+    label: `\`recall\`, ${what}`,
+    host,
+    argv: [cli, "recall", query],
+    cwd,
+    env,
+    prepare: () => ({}),
+    expects: /Investigate incident500|cause of incident500 was/,
+  }));
+}
 
 /** The rows of one agent's hooks in one state. */
 export function rowsFor(
   bin: string,
   state: State,
   host: SyntheticHost,
-): Record<"hot" | "start" | "folding" | "rare", Row[]> {
+): Record<"hot" | "ruled" | "start" | "folding" | "rare", Row[]> {
   const { cwd, env } = state;
   const current = state.current.get(host) as Writer;
   const { hooks } = wiringFor(
@@ -34,7 +64,8 @@ export function rowsFor(
     prepare: Row["prepare"],
     rest: Partial<Row> & Pick<Row, "expects">,
   ): Row => ({
-    name: `${host}: ${label}`,
+    label,
+    host,
     argv: hooks[hook],
     cwd,
     env,
@@ -42,12 +73,7 @@ export function rowsFor(
     ...rest,
   });
   const fresh = (): Writer => writerFor(host, env.HOME, cwd, `new-${serial++}`);
-  // Each call follows a new reply with a new fill, as in a real turn.
-  const call = (): Json =>
-    current.shell("git status --short && npm test 2>&1 | tail -20", {
-      output: "ok\n".repeat(300),
-      tokens: 90_000 + ++serial,
-    });
+  const call = (): Json => nextCall(current, host, "shell");
   const grown = (hook: HookName) => (): Json => {
     grow(current, host, NEW_TRANSCRIPT_MB);
     current.say("Done.", 60_000);
@@ -66,22 +92,24 @@ export function rowsFor(
   };
 
   const hot = [
-    row("pre-tool", "pre-tool", () => current.payload("pre-tool", call()), IDLE),
-    row("post-tool", "post-tool", () => current.payload("post-tool", call()), IDLE),
-    row("prompt", "prompt", () => current.payload("prompt", { prompt: "Go on" }), {
-      ...EVERY_PROMPT,
-      expects: /Rule 9.*% full/,
-    }),
+    row("Pre-tool", "pre-tool", () => current.payload("pre-tool", call()), IDLE),
+    row("Post-tool, as a process", "post-tool", () => current.payload("post-tool", call()), IDLE),
+    row("Stop", "stop", () => turnEnd(state, host), IDLE),
+    row("Prompt", "prompt", () => nextPrompt(current), { ...EVERY_PROMPT, expects: PROMPT_ANSWER }),
   ];
-  if (host === "gemini-cli")
-    hot.push(row("idle PreCompress", "pre-compact", () => current.payload("pre-compact", { trigger: "auto" }), IDLE));
   if (host === "claude-code")
     hot.push(
-      row("status line", "statusline", () => current.payload("statusline"), { ...EVERY_PROMPT, expects: /% NOMINAL/ }),
+      row("Status line", "statusline", () => current.payload("statusline"), { ...EVERY_PROMPT, expects: /% NOMINAL/ }),
     );
 
-  // These agents get the start blocks with their first prompt, so that is the call to hold to the start's limit.
-  const START = { target: 2, limit: 2.5, expects: /memories.*last-session/ };
+  // A rule is told once, so each prompt is about another.
+  let area = 0;
+  const aboutNextArea = (): Json => nextPrompt(current, `Change area${++area} so that check${area} passes again`);
+  const ruled = [
+    row("Prompt that brings one of 1,000 rules", "prompt", aboutNextArea, { ...EVERY_PROMPT, expects: /run check\d/ }),
+  ];
+
+  // Some agents get the start blocks with their first prompt, so that is the call to hold to the start's limit.
   let previous: Writer | undefined;
   const firstPromptAfterWork = async (): Promise<Json> => {
     if (previous) {
@@ -92,24 +120,33 @@ export function rowsFor(
     return previous.payload("prompt");
   };
   const start = [
-    host === "gemini-cli"
-      ? row("session start (its first prompt)", "prompt", firstPromptAfterWork, START)
-      : row("session start", "session-start", () => fresh().payload("session-start", { source: "startup" }), START),
+    hostNamed(host).traits.muteHooks?.includes("session-start")
+      ? row("Session start", "prompt", firstPromptAfterWork, START)
+      : row("Session start", "session-start", () => fresh().payload("session-start", { source: "startup" }), START),
   ];
 
   const folding = [
-    row("pre-compact, 5 MB new", "pre-compact", grown("pre-compact"), {
-      target: 6,
+    row("Pre-compact, 5 MB new", "pre-compact", grown("pre-compact"), {
       expects: /Keep in the summary|checkpoint|^$/,
     }),
-    row("session end, 5 MB new", "session-end", grown("session-end"), { target: 6, expects: SILENT }),
+    row("Session end, 5 MB new", "session-end", grown("session-end"), { expects: SILENT }),
   ];
 
   const workflow = join(cwd, "plan", "ORCHESTRATION.yaml");
   const rare = [
-    row("first prompt", "prompt", async () => (await begun()).payload("prompt"), { expects: /context-monitor/ }),
     row(
-      "first CRITICAL",
+      "Stop that sends the agent back",
+      "stop",
+      async () => {
+        const writer = await atWork();
+        await state.play(host, "post-tool", writer.payload("post-tool", nextCall(writer, host, "edit")));
+        return writer.payload("stop");
+      },
+      { expects: /npm run lint/ },
+    ),
+    row("First prompt", "prompt", async () => (await begun()).payload("prompt"), { expects: /context-monitor/ }),
+    row(
+      "First CRITICAL",
       "post-tool",
       async () => {
         const writer = await atWork();
@@ -118,7 +155,7 @@ export function rowsFor(
       { expects: /CRITICAL.*cx-/ },
     ),
     row(
-      "first prompt after a compaction",
+      "First prompt after a compaction",
       "prompt",
       async () => {
         const writer = await atWork();
@@ -128,7 +165,7 @@ export function rowsFor(
       { expects: /compaction-alert/ },
     ),
     row(
-      "workflow write",
+      "Workflow write",
       "post-tool",
       async () => {
         const writer = await atWork();
@@ -142,5 +179,5 @@ export function rowsFor(
       { expects: /workflow-stale/ },
     ),
   ];
-  return { hot, start, folding, rare };
+  return { hot, ruled, start, folding, rare };
 }

@@ -1,5 +1,5 @@
 #!/bin/sh
-# npm run bench [-- --only hot,start,folding,rare,recall,mine,scale,peers] [--host NAME] [--rounds N] [--keep]
+# npm run bench [-- --only wait,peers,hot,start,rare,folding,recall,agent,mine,scale] [--host NAME] [--rounds N] [--keep]
 set -eu
 cd "$(dirname "$0")/.."
 . scripts/toolchain.sh
@@ -16,4 +16,5 @@ if [ ! -f "$peers/ready" ]; then
   touch "$peers/ready"
 fi
 
+case "$*" in *agent*) install_locked tests/e2e/agents ;; esac
 exec tests/e2e/harness/isolated.sh bun bench/main.ts --peers "$peers" "$@"

@@ -18,6 +18,7 @@ export interface Size {
 }
 
 export const LIVED_IN: Size = { memories: 10_000, guards: 200, sessions: 1000, transcriptMb: 100, events: 2000 };
+export const SMALL: Size = { memories: 1000, guards: 200, sessions: 1, transcriptMb: 1, events: 20 };
 export const TENFOLD: Size = { memories: 100_000, guards: 2000, sessions: 10_000, transcriptMb: 1000, events: 20_000 };
 
 export interface State {
@@ -28,7 +29,7 @@ export interface State {
   play(host: SyntheticHost, hook: HookName, payload: Json): Promise<void>;
 }
 
-function put(path: string, content: string): string {
+export function put(path: string, content: string): string {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, content);
   return path;
@@ -46,7 +47,9 @@ function guardsFile(count: number): string {
   ];
   const guard = (index: number): string =>
     `[[guard]]\n${shapes[index % shapes.length]?.(index)}\nreason = "Use the release script."\n`;
-  return `version = 1\n\n${times(count, guard).join("\n")}`;
+  const required =
+    '[[guard]]\nrequire = "npm run lint"\nbefore = "finish"\nwhen = "src/**"\nreason = "Keep it tidy."\n';
+  return ["version = 1\n", ...times(count - 1, guard), required].join("\n");
 }
 
 function memoriesFile(count: number): string {
@@ -86,7 +89,7 @@ export async function buildState(
   hosts: readonly SyntheticHost[],
 ): Promise<State> {
   const [home, cwd] = [join(dir, "home"), join(dir, "project")];
-  const env = { HOME: home, TMPDIR: join(home, "tmp"), PATH: "/usr/bin:/bin" };
+  const env = { HOME: home, TMPDIR: join(home, "tmp"), PATH: "/usr/bin:/bin", CLAUDE_PID: String(process.pid) };
   const run = (...argv: string[]): void => {
     const { success, stderr } = Bun.spawnSync(argv, { cwd, env });
     if (!success) throw new Error(`${argv.join(" ")}: ${stderr}`);
@@ -96,13 +99,14 @@ export async function buildState(
   mkdirSync(env.TMPDIR, { recursive: true });
   put(join(cwd, "src/index.ts"), "export {};\n");
   put(join(cwd, ".tidemark/rules.md"), times(10, marker).join(""));
-  put(join(home, ".tidemark/config.toml"), "version = 1\n\n[resumption]\nmax_age_days = 14\n");
+  put(join(home, ".tidemark/config.toml"), 'version = 1\nprofile = "full"\n\n[resumption]\nmax_age_days = 14\n');
   put(join(home, ".tidemark/guards.toml"), guardsFile(size.guards));
   run("git", "init", "-q", "-b", "main");
   run("git", "add", "-A");
   run("git", "-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "commit", "-q", "-m", "Start");
   for (const host of hosts) run(cli, "install-hooks", "--cli", host);
   run(cli, "memory", "import", put(join(dir, "memories.json"), memoriesFile(size.memories)));
+  run(cli, "memory", "add", "Amounts are whole cents.", "--path", "src/pay/**");
 
   const play: State["play"] = async (name, hook, payload) => {
     const host = hostNamed(name);

@@ -36,7 +36,7 @@ export function createPlayer() {
     },
 
     async answer(kind: RequestKind, text: string, body: unknown): Promise<Answer> {
-      player.requests.push({ turn: Math.max(player.turn, 0), kind, text, body });
+      player.requests.push({ turn: Math.max(player.turn, 0), kind, time: performance.now(), text, body });
       if (kind === "compact") {
         const { usage } = main;
         player.forgetUsage();

@@ -29,6 +29,8 @@ export type ModelRequest = {
   /** The index of the turn, from 0. */
   turn: number;
   kind: RequestKind;
+  /** When it came, by `performance.now()`. */
+  time: number;
   /** All that the model would read, in order: instructions, tools, conversation. */
   text: string;
   /** The request as it was sent, in the host's wire format. */
