@@ -63,6 +63,7 @@ test("the release folder's checksums hold, and the download is at most 60 MB", (
   using box = sandbox({ git: false });
   const check = box.run(["sha256sum", "--check", "SHA256SUMS"], { cwd: release });
   expect(check.stdout).toBe(`${SUITE}: OK\n${CLI_ALONE}: OK\n`);
+  expect(readdirSync(release).filter((name) => name.startsWith("install."))).toHaveLength(2);
   const [suite, cli] = [SUITE, CLI_ALONE].map((name) => statSync(join(release, name)).size);
   expect(suite).toBeLessThan(60e6);
   expect(cli).toBeLessThan(suite);
