@@ -182,7 +182,11 @@ describe("the unpacked archive, in the real Claude Code", () => {
     expect([run.status, run.stderr]).toEqual([0, ""]);
     return run.stdout;
   }
-  const play = (box, turns, options) => runAgent("claude-code", { home: box.home, cwd: box.cwd, turns, options });
+  function play(box, turns, options) {
+    // A first install is quiet, which leaves too few blocks to count.
+    box.cli(["config", "set", "profile", "full"]);
+    return runAgent("claude-code", { home: box.home, cwd: box.cwd, turns, options });
+  }
   const WORK = {
     prompt: "Fix the login redirect loop",
     replies: [{ tool: "write", path: "src/login.ts", content: "export {};\n" }, { text: "Done." }],
