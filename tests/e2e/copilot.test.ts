@@ -1,10 +1,10 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { blocks } from "../support/agents.ts";
 import { claudeSession } from "../support/claude.ts";
 import { installed } from "../support/installed.ts";
-import { sandbox } from "../support/sandbox.ts";
+import { DIST, sandbox } from "../support/sandbox.ts";
 import { runAgent } from "./harness/index.ts";
 
 setDefaultTimeout(120_000);
@@ -47,4 +47,28 @@ test("copilot-cli refuses no call once the binaries are gone, and Claude Code re
   expect(blocks((await touchFile("claude-code", box)).requests[0], "project-context")).toHaveLength(1);
   for (const path of [join(box.cwd, "made"), join(box.state, "bin")]) rmSync(path, { recursive: true });
   await touchFile("copilot-cli", box);
+});
+
+test("copilot-cli asks the pre-tool hook about a GPT model's patch, and not about a read", async () => {
+  using box = sandbox({ files: { "notes.txt": "words on disk" } });
+  box.cli(["install-hooks", "--cli", "copilot-cli"]);
+  box.cli(["guard", "add", "--path", "*.lock", "--reason", "It is generated."]);
+  const hook = join(box.state, "bin", "tidemark-pre-tool");
+  rmSync(hook);
+  chmodSync(box.write(hook, `#!/bin/sh\necho asked >>"$HOME/asked"\nexec '${DIST}/tidemark-pre-tool' "$@"\n`), 0o755);
+  const input = "*** Begin Patch\n*** Add File: deps.lock\n+x\n*** End Patch";
+  const replies = [
+    { tool: "read", path: "notes.txt" },
+    { tool: "native", name: "apply_patch", input: { input } },
+  ];
+  const options = { model: "gpt-5.4", scripted: true };
+  const run = await runAgent("copilot-cli", {
+    home: box.home,
+    cwd: box.cwd,
+    options,
+    turns: [{ prompt: "Go", replies }],
+  });
+  expect(run.requests.at(-1).text).toMatch(/words on disk.*It is generated/s);
+  expect(existsSync(join(box.cwd, "deps.lock"))).toBe(false);
+  expect(box.read(join(box.home, "asked"))).toBe("asked\n");
 });

@@ -17,6 +17,7 @@ import { addServer, removeServer } from "../shared/mcp-servers.ts";
 import { tellingFields } from "../shared/payload.ts";
 import { copilotCli, EVENTS } from "./host.ts";
 import { configDir, settingsFiles } from "./paths.ts";
+import { PRE_TOOL_MATCHER } from "./tools.ts";
 
 const DIALECT = { comments: true, trailingCommas: true };
 
@@ -30,7 +31,8 @@ function commandFor(hook: HookName, argv: string[], platform: string): Json {
 
 export function handlersFor(hooks: Wiring["hooks"], platform: string = process.platform): Record<string, Json> {
   const entries = wiredHooks(EVENTS).flatMap((hook) => {
-    const handler = { type: "command", ...commandFor(hook, hooks[hook], platform), timeout: HOOK_TIMEOUT };
+    const matcher = hook === "pre-tool" ? PRE_TOOL_MATCHER : undefined;
+    const handler = { type: "command", ...commandFor(hook, hooks[hook], platform), timeout: HOOK_TIMEOUT, matcher };
     return (EVENTS[hook] ?? []).map((event) => [event, handler]);
   });
   return Object.fromEntries(entries);
@@ -97,7 +99,7 @@ export const copilotCliInstaller: Installer = {
     const file = settingsPath(place);
     return ownHandlers(parseSettings(readText(file), file, DIALECT)).map((own) => {
       const argv = shellArgv(String(own.handler.command), "bash", process.platform);
-      return { hook: own.hook, event: own.event, file, argv, program: programOf(own, place.env) };
+      return { hook: own.hook, event: own.event, file, argv, program: programOf(own, place.env), matcher: own.matcher };
     });
   },
   notes: ({ scope }) => [

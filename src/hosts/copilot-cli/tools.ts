@@ -4,6 +4,8 @@ import { patchCall } from "../shared/patch.ts";
 import { writeCall } from "../shared/tools.ts";
 
 const OWN_TOOL_PREFIX = "tidemark-";
+/** Commands, writes and our own tools. The host matches the whole name. */
+export const PRE_TOOL_MATCHER = `bash|powershell|create|edit|apply_patch|${OWN_TOOL_PREFIX}.*`;
 /** The host's last line on a command. The line is all that tells a hook how the command ended. */
 const SHELL_TRAILER = /^<[^\n]*?shellId: ([^\s>]+)(?: completed with exit code (-?\d+))?[^\n]*>$/;
 const HOOK_TEXT = /\n\nTool "[^"\n]+" succeeded\. Additional guidance from postToolUse hooks:\n/;
