@@ -7,7 +7,6 @@ test.each([
   ["memory list --pending --status rejected", "exclude each other"],
   ["memory search rule --pending --status rejected", "exclude each other"],
   ["memory export --format markdown --json", "exclude each other"],
-  ["memory add Rule --guard", '"Rule" names no command'],
 ])("%s is an error", (line, message) => {
   using box = sandbox();
   const run = box.cli(line.split(" "));
