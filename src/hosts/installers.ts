@@ -3,6 +3,7 @@ import { codexCliInstaller } from "./codex-cli/installer.ts";
 import { copilotCliInstaller } from "./copilot-cli/installer.ts";
 import { geminiCliInstaller } from "./gemini-cli/installer.ts";
 import { opencodeInstaller } from "./opencode/installer.ts";
+import { qwenCodeInstaller } from "./qwen-code/installer.ts";
 import { hostNamed } from "./registry.ts";
 import type { Installer } from "./shared/installer.ts";
 
@@ -12,6 +13,7 @@ export const INSTALLERS: readonly Installer[] = [
   geminiCliInstaller,
   opencodeInstaller,
   copilotCliInstaller,
+  qwenCodeInstaller,
 ];
 
 export function installerFor(name: string): Installer {

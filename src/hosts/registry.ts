@@ -6,11 +6,12 @@ import { codexCli } from "./codex-cli/host.ts";
 import { copilotCli } from "./copilot-cli/host.ts";
 import { geminiCli } from "./gemini-cli/host.ts";
 import { opencode } from "./opencode/host.ts";
+import { qwenCode } from "./qwen-code/host.ts";
 import { headOf } from "./shared/jsonl.ts";
 
 export const DEFAULT_HOST: HostName = "claude-code";
 
-export const HOSTS: readonly Host[] = [claudeCode, codexCli, geminiCli, opencode, copilotCli];
+export const HOSTS: readonly Host[] = [claudeCode, codexCli, geminiCli, opencode, copilotCli, qwenCode];
 
 export const HOST_NAMES = HOSTS.map(({ name }) => name);
 

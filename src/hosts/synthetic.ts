@@ -4,6 +4,7 @@ import * as codexCli from "./codex-cli/synthetic.ts";
 import * as copilotCli from "./copilot-cli/synthetic.ts";
 import * as geminiCli from "./gemini-cli/synthetic.ts";
 import * as opencode from "./opencode/synthetic.ts";
+import * as qwenCode from "./qwen-code/synthetic.ts";
 
 export const SYNTHETIC = {
   "claude-code": claudeCode,
@@ -11,6 +12,7 @@ export const SYNTHETIC = {
   "gemini-cli": geminiCli,
   opencode,
   "copilot-cli": copilotCli,
+  "qwen-code": qwenCode,
 };
 
 export type SyntheticHost = keyof typeof SYNTHETIC;

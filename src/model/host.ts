@@ -37,6 +37,8 @@ export interface HostTraits {
   fillInPayload?: boolean;
   /** The transcript does not hold the todo list, so it is taken from the tool call. */
   todosOnlyInHooks?: boolean;
+  /** The user is shown only the stop hook's notice, so the others wait for the end of the turn. */
+  noticesAtStopOnly?: boolean;
 }
 
 /** All that a hook needs to know about one agent. */
@@ -51,8 +53,8 @@ export interface Host {
   transcript: TranscriptReader;
   /** Undefined for an event that is none of this hook's business. Throws on a payload that makes no sense. */
   decode(hook: HookName, payload: Json, env: Env): HookEvent | undefined;
-  /** Another copy of this hook is wired to the same event, and will answer it. */
-  isDuplicate?(event: HookEvent, env: Env): boolean;
+  /** The event is to leave no trace: it tells nothing, or another copy of this hook is wired to it and will answer. */
+  ignores?(event: HookEvent, env: Env): boolean;
   /** For an agent that also runs the hooks in another's settings: it sent this payload to one of those. */
   sentAsAnother?(payload: Json, env: Env): boolean;
   /** This process was started from tidemark's plugin for the agent. */

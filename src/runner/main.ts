@@ -43,7 +43,7 @@ async function answer(name: string | undefined, args: string[], env: Env): Promi
   const event = hook && host.decode(hook, payload.json, env);
   if (!event)
     throw new UserError(`stdin: not an event that ${named ? `the ${named} hook` : "any hook"} serves. ${REWIRE}`);
-  if (host.isDuplicate?.(event, env)) return;
+  if (host.ignores?.(event, env)) return;
   const result = await runEvent({ host, event, env });
   print(result.output);
   result.confirm();

@@ -12,6 +12,7 @@ import { createContext, type HookRequest } from "./context.ts";
 import { mayMissResults, noteHeard } from "./missed-calls.ts";
 import { runPhases, type TimedOutcome } from "./phases.ts";
 import type { Pipeline } from "./pipeline.ts";
+import { noticesDue } from "./traits.ts";
 
 const MAX_NOTICE_LENGTH = 500;
 
@@ -92,7 +93,8 @@ export async function runPipeline(request: HookRequest, pipeline: Pipeline, afte
   const refusals = outcomes.flatMap(({ refusal, ms }) =>
     refusal ? { block: refusal, ms, rendered: renderBlock(refusal) } : [],
   );
-  const notices = outcomes.flatMap(({ notice }) => (notice ? excerpt(notice, MAX_NOTICE_LENGTH) : []));
+  const raised = outcomes.flatMap(({ notice }) => (notice ? excerpt(notice, MAX_NOTICE_LENGTH) : []));
+  const notices = noticesDue(context, raised);
   const reply: Reply = {
     context: joinBlocks(told.flatMap(({ rendered }) => rendered ?? [])) || undefined,
     notice: notices.length > 0 ? `tidemark: ${notices.join(" ")}` : undefined,

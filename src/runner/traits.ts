@@ -1,6 +1,7 @@
 /** The one place that makes up for an agent's traits, so that features see the same thing on every agent. */
 
 import type { Feature, HookContext, ToolHook } from "../features/feature.ts";
+import { listOf, text } from "../lib/shape.ts";
 import { eventLabel, type HookEvent } from "../model/event.ts";
 import type { HookName, StartSource } from "../model/hooks.ts";
 import type { Host } from "../model/host.ts";
@@ -8,6 +9,7 @@ import type { Tail } from "../model/transcript.ts";
 import { readTail } from "../session/fill.ts";
 import type { SessionState } from "../session/journal-state.ts";
 import type { Session } from "../session/session.ts";
+import { slice } from "../session/slices.ts";
 
 function isMute({ traits }: Host, hook: HookName): boolean {
   return traits.muteHooks?.includes(hook) ?? false;
@@ -58,6 +60,20 @@ export function claimStart({ host, journal, event, tail }: HookContext): StartSo
   if (!isLate || !canCarry || event.mute || event.subagent) return undefined;
   if (!journal.claim("start", "cycle", event.kind === "prompt" && !tail()?.usage)) return undefined;
   return cycle > 0 ? "compact" : (source ?? "startup");
+}
+
+const UNSHOWN = slice("unshown", "session", { notices: listOf(text) });
+
+/** What to show the user now. Where only the stop hook can show anything, notices wait for it in the journal. */
+export function noticesDue({ host, journal, event }: HookContext, notices: string[]): string[] {
+  if (!host.traits.noticesAtStopOnly) return notices;
+  if (event.kind !== "stop") {
+    if (notices.length > 0) journal.add(UNSHOWN, { notices });
+    return [];
+  }
+  const waiting = journal.get(UNSHOWN).notices;
+  if (waiting.length > 0) journal.set(UNSHOWN, { notices: [] });
+  return [...waiting, ...notices];
 }
 
 /** For `explain`: the same agent, but one that is told the start blocks at the start event itself. */

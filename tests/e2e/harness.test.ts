@@ -22,17 +22,6 @@ const HOME_FILES = {
     ".codex/config.toml": `# mine\n[mcp_servers.echo]\ncommand = "${ECHO.command}"\nargs = ${JSON.stringify(ECHO.args)}\n`,
   },
   "gemini-cli": { ".gemini/settings.json": `// mine\n${JSON.stringify({ hooks, mcpServers: { echo: ECHO } })}` },
-  "copilot-cli": {
-    ".copilot/settings.json": {
-      hooks: {
-        SessionStart: hook(
-          `echo '{"type":"progress","message":"for the user"}'; echo '{"additionalContext":"for the model"}'`,
-        ),
-        SessionEnd: hooks.SessionEnd,
-      },
-    },
-    ".copilot/mcp-config.json": { mcpServers: { echo: ECHO } },
-  },
   opencode: {
     ".config/opencode/opencode.jsonc": `// mine\n${JSON.stringify({ mcp: { echo: { type: "local", command: [ECHO.command, ...ECHO.args] } } })}`,
     ".config/opencode/plugins/probe.js": `import { writeFileSync } from "node:fs";
@@ -76,7 +65,8 @@ function isRunning(pid) {
 }
 
 const DRIVERS = [
-  ...HOSTS.map((host) => [host, host, {}]),
+  // These are slow to start, and the other files cover their drivers.
+  ...HOSTS.filter((host) => host !== "copilot-cli" && host !== "qwen-code").map((host) => [host, host, {}]),
   ["claude-code in a terminal", "claude-code", { terminal: true }],
 ];
 
@@ -101,7 +91,7 @@ describe.each(DRIVERS)("%s", (_name, host, options) => {
     expect(readFileSync(join(box.cwd, "made.txt"), "utf8")).toBe("one\ntwo\n");
     for (const result of ["words on disk", "handed over", "FROM THE SERVER"]) expect(lastText(tools)).toContain(result);
     expect(lastText(tools)).toMatch(
-      /Updated task #1|Successfully updated the todo|"status": "in_progress"|row\(s\) inserted|update_plan.*\nScript completed/,
+      /Updated task #1|Successfully updated the todo|"status": "in_progress"|update_plan.*\nScript completed/,
     );
     await session.waitForOutput("All used.");
     expect(session.output).toContain("for the user");
@@ -228,5 +218,7 @@ test("an agent dies with the test process", async () => {
 test.each(HOSTS)("a failure of %s says what it printed", async (host) => {
   using box = sandbox(host);
   const start = startAgent(host, { ...box, options: { args: ["--no-such-flag"] } });
-  await expect(start).rejects.toThrow(/at start-up: exited with \d+.*The host printed:.*(such-flag|--hostname)/s);
+  await expect(start).rejects.toThrow(
+    /at start-up: exited with \d+.*The host printed:.*(such-flag|--hostname|--safe-mode)/s,
+  );
 });

@@ -45,6 +45,7 @@ test.each(HOSTS)(
 test.each([
   ["claude-code", ".claude/commands/tidy.md", RULE],
   ["gemini-cli", ".gemini/commands/tidy.toml", `prompt = "${RULE}"`],
+  ["qwen-code", ".qwen/commands/tidy.md", RULE],
   ["opencode", ".opencode/commands/tidy.md", RULE],
 ])(
   "in %s a repository's command cannot state a rule",
@@ -77,7 +78,8 @@ test.each(HOSTS)(
   TIMEOUT,
 );
 
-test.each(HOSTS)(
+// Qwen Code is slow to start, and sessions.test.ts has its rewind.
+test.each(HOSTS.filter((host) => host !== "qwen-code"))(
   "in %s a rewind takes back the turn's proposals",
   async (host) => {
     using box = installed(host, { args: ["--allow-tools"] });

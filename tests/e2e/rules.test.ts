@@ -16,7 +16,7 @@ const RULES = {
 };
 const times = (request, text) => request.text.split(text).length - 1;
 
-test.each(["claude-code", "codex-cli", "gemini-cli", "opencode"])(
+test.each(["claude-code", "codex-cli", "gemini-cli", "opencode", "copilot-cli"])(
   "%s gets each rule once, when it bears, and nothing with a calm prompt",
   async (host) => {
     using box = installed(host);

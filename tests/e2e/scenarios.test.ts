@@ -111,8 +111,8 @@ const SCENARIOS = {
     expect(blocks(last, "guard")).toEqual([expect.stringContaining(GUARD_REASON)]);
     expect(has("deployed-by-subagent")).toBe(false);
     expect(blocks(last, "context-monitor")).toEqual([]);
-    // Gemini CLI has no event for a subagent's start.
-    expect(blocks(last, "memories")).toHaveLength(host === "gemini-cli" ? 0 : 1);
+    // No hook can speak at the start of these agents' subagents.
+    expect(blocks(last, "memories")).toHaveLength(["gemini-cli", "qwen-code"].includes(host) ? 0 : 1);
   },
 
   "each tier is announced once, in mid-turn"({ second }) {
@@ -125,8 +125,8 @@ const SCENARIOS = {
   "an automatic compaction is followed by one resumption, with the memories"({ second, host, box }) {
     const after = second.requests.slice(second.requests.findLastIndex(({ kind }) => kind === "compact") + 1);
     expect(after[0].text).toContain(SUMMARY);
-    // These have no event after a compaction: the next tool result is the first chance.
-    const resumed = after.slice(["gemini-cli", "copilot-cli"].includes(host) ? 1 : 0);
+    // No hook can speak in time after these agents' compactions: the next tool result is the first chance.
+    const resumed = after.slice(["gemini-cli", "copilot-cli", "qwen-code"].includes(host) ? 1 : 0);
     for (const request of resumed) expect(blocks(request, "resumption-context")).toHaveLength(1);
     const [resumption] = blocks(resumed[0], "resumption-context");
     for (const fact of ["make the limit configurable", "billing module", "settings.ts"])

@@ -7,13 +7,21 @@ import * as codex from "../../src/hosts/codex-cli/synthetic.ts";
 import * as copilot from "../../src/hosts/copilot-cli/synthetic.ts";
 import * as gemini from "../../src/hosts/gemini-cli/synthetic.ts";
 import * as opencode from "../../src/hosts/opencode/synthetic.ts";
+import * as qwen from "../../src/hosts/qwen-code/synthetic.ts";
 import { hostNamed } from "../../src/hosts/registry.ts";
 import { withoutWrappers } from "../../src/hosts/shared/wrappers.ts";
 import { follow, hasChanged } from "../../src/session/follow.ts";
 import { readRecords, snapshotOf } from "../support/records.ts";
 import { scratchDir } from "../support/scratch.ts";
 
-const WRITERS = { "claude-code": claude, "codex-cli": codex, "gemini-cli": gemini, opencode, "copilot-cli": copilot };
+const WRITERS = {
+  "claude-code": claude,
+  "codex-cli": codex,
+  "gemini-cli": gemini,
+  opencode,
+  "copilot-cli": copilot,
+  "qwen-code": qwen,
+};
 const ROLLOUT = "sessions/2026/01/01/rollout-2026-01-01T00-00-00-s.jsonl";
 
 function sessionIn(dir, name, file = ROLLOUT, id = "s") {

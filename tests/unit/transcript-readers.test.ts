@@ -6,6 +6,7 @@ import * as claude from "../../src/hosts/claude-code/synthetic.ts";
 import * as codex from "../../src/hosts/codex-cli/synthetic.ts";
 import * as copilot from "../../src/hosts/copilot-cli/synthetic.ts";
 import * as gemini from "../../src/hosts/gemini-cli/synthetic.ts";
+import * as qwen from "../../src/hosts/qwen-code/synthetic.ts";
 import { detectHost, hostNamed } from "../../src/hosts/registry.ts";
 import { scratchDir } from "../support/scratch.ts";
 
@@ -41,6 +42,7 @@ describe.each([
   ["codex-cli", codex],
   ["gemini-cli", gemini],
   ["copilot-cli", copilot],
+  ["qwen-code", qwen],
 ])("%s", (name, { syntheticSession }) => {
   const reader = hostNamed(name).transcript;
 

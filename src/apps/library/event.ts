@@ -2,7 +2,7 @@
 import { eventLabel, type HookEvent } from "../../model/event.ts";
 import type { ToolCall } from "../../model/tool.ts";
 
-export type HostName = "claude-code" | "codex-cli" | "gemini-cli" | "opencode" | "copilot-cli";
+export type HostName = "claude-code" | "codex-cli" | "gemini-cli" | "opencode" | "copilot-cli" | "qwen-code";
 
 export type PublicHook = "session-start" | "prompt" | "pre-tool" | "post-tool" | "pre-compact" | "session-end";
 

@@ -19,7 +19,7 @@ async function runHook(payload: Json, env: Env): Promise<Answer | undefined> {
   const host = hostNamed(DEFAULT_HOST);
   const event = host.decode("post-tool", payload, env);
   if (!event) throw new Error('not an event that this hook serves. Run "tidemark install-hooks" to repair the wiring.');
-  return host.isDuplicate?.(event, env) ? undefined : runEvent({ host, event: { ...event, served: true }, env });
+  return host.ignores?.(event, env) ? undefined : runEvent({ host, event: { ...event, served: true }, env });
 }
 
 async function runInstalledHook(payload: Json, env: Env): Promise<Answer> {

@@ -100,7 +100,7 @@ export const claudeCode: Host = {
   traits: { servedResults: true },
   transcript,
   decode,
-  isDuplicate,
+  ignores: isDuplicate,
   runsAsPlugin,
   isRelayed,
   encode,

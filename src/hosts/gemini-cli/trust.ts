@@ -1,31 +1,17 @@
 /** Reads what the user has let Gemini CLI run. Nothing here writes: that trust is theirs to give. */
 
-import { dirname, join } from "node:path";
-import { canonicalPath, pathWithin, readText } from "../../lib/files.ts";
+import { join } from "node:path";
 import { asArray, asObject, type Json } from "../../lib/json.ts";
+import { folderTrust, readSettings } from "../shared/commented-settings.ts";
 import type { OwnHandler } from "../shared/hook-settings.ts";
 import type { InstallPlace } from "../shared/installer.ts";
-import { parseSettings } from "../shared/json-settings.ts";
 import { configDir, settingsFiles } from "./paths.ts";
 
-export const DIALECT = { comments: true };
-
-export function readSettings(path: string): Json {
-  return parseSettings(readText(path), path, DIALECT);
-}
-
-/** The longest rule that covers the folder decides. */
 function isTrusted({ env, root }: InstallPlace, layers: Json[]): boolean {
   if (env.GEMINI_RESTRICTED_MODE === "true" || env.GEMINI_CLI_TRUST_WORKSPACE === "false") return false;
   const switches = layers.map(({ security }) => asObject(asObject(security).folderTrust).enabled);
   if (env.GEMINI_CLI_TRUST_WORKSPACE === "true" || switches.findLast((on) => on !== undefined) === false) return true;
-  const rules = readSettings(env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(configDir(env), "trustedFolders.json"));
-  const [rule] = Object.entries(rules)
-    .filter(
-      ([path, level]) => pathWithin(canonicalPath(level === "TRUST_PARENT" ? dirname(path) : path), root) !== undefined,
-    )
-    .sort(([a], [b]) => b.length - a.length);
-  return rule?.[1] === "TRUST_FOLDER" || rule?.[1] === "TRUST_PARENT";
+  return folderTrust(env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(configDir(env), "trustedFolders.json"), root) === true;
 }
 
 export function problemsWith(handlers: OwnHandler[], place: InstallPlace): string[] {

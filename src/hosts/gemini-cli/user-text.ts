@@ -2,6 +2,7 @@
 
 import { asArray, asObject, asString } from "../../lib/json.ts";
 import { withoutTagged } from "../shared/payload.ts";
+import { ATTACHED } from "../shared/typed-log.ts";
 import { withoutWrappers } from "../shared/wrappers.ts";
 
 const HOST_TEXT = [
@@ -16,8 +17,6 @@ const HOST_TEXT = [
   "Here is a summary of changes in the user's editor context",
 ];
 const NUDGE = "Please continue.";
-/** What follows this part is the content of the files that the prompt names with `@`. */
-const ATTACHED = "--- Content from referenced files ---";
 const HOOK_TAG = "hook_context";
 
 export function ownText(prompt: string): string {

@@ -4,6 +4,7 @@ import { codexCli } from "./drivers/codex-cli.ts";
 import { copilotCli } from "./drivers/copilot-cli.ts";
 import { geminiCli } from "./drivers/gemini-cli.ts";
 import { opencode } from "./drivers/opencode.ts";
+import { qwenCode } from "./drivers/qwen-code.ts";
 import type { Host, Setup, Turn } from "./script.ts";
 import { type Run, type Session, startSession } from "./session.ts";
 
@@ -18,6 +19,7 @@ const DRIVERS: Record<Host, Driver> = {
   "gemini-cli": geminiCli,
   opencode,
   "copilot-cli": copilotCli,
+  "qwen-code": qwenCode,
 };
 
 export const HOSTS = Object.keys(DRIVERS) as Host[];

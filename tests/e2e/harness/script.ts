@@ -1,4 +1,4 @@
-export type Host = "claude-code" | "codex-cli" | "gemini-cli" | "opencode" | "copilot-cli";
+export type Host = "claude-code" | "codex-cli" | "gemini-cli" | "opencode" | "copilot-cli" | "qwen-code";
 
 export type Todo = { text: string; status: "pending" | "in_progress" | "completed" };
 
