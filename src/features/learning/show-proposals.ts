@@ -5,6 +5,8 @@ import type { Feature } from "../feature.ts";
 import { propose } from "../rules/proposals.ts";
 import { LEARNING } from "./state.ts";
 
+const MAX_LOCK_WAIT_MS = 250;
+
 /** At the end of a turn, where the user is reading: the agent's proposal, or the detector's if the agent made none. */
 export const showProposals: Feature<"stop"> = {
   name: "show-proposals",
@@ -16,6 +18,6 @@ export const showProposals: Feature<"stop"> = {
     if (readPendingCount(workspace) === 0) return undefined;
     const { withStore } = await import("../../knowledge/memory/store/store.ts");
     const { offerProposals } = await import("./offer.ts");
-    return { notice: withStore(workspace, (store) => offerProposals(store, context)) };
+    return { notice: withStore(workspace, (store) => offerProposals(store, context), { busyMs: MAX_LOCK_WAIT_MS }) };
   },
 };
