@@ -36,7 +36,7 @@ export function digestOf(wording: string): string {
 const MAX_PATHS_LENGTH = 60;
 
 /** The rule as the agent reads it, with the limits of where it holds. */
-export function wordingOf({ text, paths, language }: Rule): string {
+export function wordingOf({ text, paths, language }: Pick<Rule, "text" | "paths" | "language">): string {
   const globs = paths.join(", ");
   const where = globs.length > MAX_PATHS_LENGTH ? `${globs.slice(0, MAX_PATHS_LENGTH)}…` : globs;
   return `${language ? `${language}: ` : ""}${text}${where && ` (for ${where})`}`;

@@ -44,6 +44,18 @@ describe("remember: TEXT", () => {
     expect(claudeSession(box, "s2").start().context).toContain("always use pnpm, not npm");
   });
 
+  test("is not repeated to the agent that has just read it, and ends with one full stop", () => {
+    using box = sandbox();
+    const session = claudeSession(box);
+    session.start();
+    const { notice, context } = session.submit("remember: always use pnpm, not npm.");
+    expect(notice).toContain('not npm." Undo');
+    expect(context).not.toContain("<rules>");
+    expect(session.submit("Install it with pnpm, not npm").context).not.toContain("<rules>");
+    box.cli(["memory", "forget", "1"]);
+    expect(block(session.submit("Go on").context, "rules")).toContain("No longer rules");
+  });
+
   test("takes its scope from the words", () => {
     using box = sandbox();
     const { notice } = claudeSession(box).submit("remember:\n- in all my projects, be brief\n- In Python, use pathlib");

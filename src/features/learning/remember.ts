@@ -8,13 +8,16 @@ import { addHashes } from "../../knowledge/memory/store/hashes.ts";
 import { addEvidence, findMemory, insertMemory, updateMemory } from "../../knowledge/memory/store/rows.ts";
 import { type Store, withStore } from "../../knowledge/memory/store/store.ts";
 import { addMemory, approveMemory, type Decision } from "../../knowledge/rules/decisions.ts";
+import { recordTelling, type Telling } from "../../knowledge/rules/told.ts";
 import { messageOf, UserError } from "../../lib/errors.ts";
 import { withoutPrivate } from "../../lib/redact.ts";
 import { clip, plural } from "../../lib/text.ts";
 import { type Block, lines } from "../../model/blocks/block.ts";
+import { digestOf, wordingOf } from "../../model/rule.ts";
 import { isScripted } from "../../session/scripted.ts";
 import { LANGUAGES } from "../../workspace/language.ts";
 import type { Feature, HookContext, Outcome } from "../feature.ts";
+import { listenerOf } from "../rules/telling.ts";
 import { LONGEST_OFFER, mention, offer, offerProposals, scopeName, wordingKey } from "./offer.ts";
 import { LEARNING } from "./state.ts";
 
@@ -48,12 +51,13 @@ function confirmation(decisions: Decision[]): string {
   const memories = decisions.map(({ memory }) => memory);
   const [first, ...more] = memories;
   const what = more.length > 0 ? plural(memories.length, "rule") : `"${clip(first?.text ?? "", ECHOED_LENGTH)}"`;
+  const stop = /[.!?]"$/.test(what) ? "" : ".";
   const replaced = decisions.flatMap((decision) => decision.replaced);
   const opposed = decisions.flatMap(({ conflicts }) => conflicts);
   const guards = decisions.flatMap(({ removed_guards }) => removed_guards);
   const isGuarded = decisions.some(({ opposed_guards }) => opposed_guards.length > 0);
   return [
-    `Remembered for ${[...new Set(memories.map(scopeName))].join(" and ")}: ${what}.`,
+    `Remembered for ${[...new Set(memories.map(scopeName))].join(" and ")}: ${what}${stop}`,
     `Undo: tidemark memory forget ${memories.map(({ id }) => id).join(" ")}.`,
     replaced.length > 0 && `It replaces ${mention(replaced)}${guards.length > 0 ? ", and its guard" : ""}.`,
     opposed.length > 0 &&
@@ -61,6 +65,13 @@ function confirmation(decisions: Decision[]): string {
   ]
     .filter(Boolean)
     .join(" ");
+}
+
+/** The agent reads these rules in the prompt or beside it, so the `<rules>` block need not repeat them. */
+function markTold(context: HookContext, decisions: Decision[]): void {
+  const wordings = decisions.map(({ memory }) => wordingOf({ ...memory, language: memory.language ?? undefined }));
+  const rules = wordings.map((wording): Telling["rules"][number] => [digestOf(wording), "new"]);
+  recordTelling(context, listenerOf(context), { tag: "remembered", rules });
 }
 
 function approveOffered(store: Store, context: HookContext): Outcome {
@@ -71,6 +82,7 @@ function approveOffered(store: Store, context: HookContext): Outcome {
   });
   const decisions = seen.map(({ id }) => approveMemory(store, id));
   journal.set(LEARNING, { offered: [] });
+  markTold(context, decisions);
   if (decisions.length === 0)
     return { notice: offerProposals(store, context) ?? 'No rule waits here. "remember: TEXT" stores one.' };
   return {
@@ -113,6 +125,7 @@ function storeRules(store: Store, rules: StatedRule[], context: HookContext): Ou
     if (rule.doubt && memory.status !== "approved") waiting.push(updateMemory(store, memory.id, { status: "pending" }));
     else approved.push(addMemory(store, memory.text, scopeChoice(rule.text)));
   }
+  markTold(context, approved);
   const said = approved.length > 0 ? [confirmation(approved)] : [];
 
   const replacing = approved.filter(({ memory, conflicts }) => conflicts.some(({ scope }) => scope === memory.scope));
