@@ -13,6 +13,8 @@ export interface Ending {
   exitCode?: number;
   /** Read only when the exit code does not tell. */
   readonly output: string;
+  /** What the output says, once it has been read. One line's result asks up to three times. */
+  verdict?: Result;
 }
 
 /** These answer "no" with exit 1. */
@@ -22,6 +24,11 @@ const RARELY_FAILS = "cd pushd popd set export source . echo printf true sleep t
 /** Judging one check takes a pass over the whole line. */
 const MAX_CHECKS_JUDGED = 16;
 const SILENT_WHEN_WELL = /^(?:tsc|go build|go vet|eslint)$/;
+
+function verdictOf(ending: Ending): Result {
+  ending.verdict ??= verdictIn(ending.output) ?? "unknown";
+  return ending.verdict;
+}
 
 /** The programs that a command's output is piped through. */
 export function filtersOf({ commands }: Call, command: Command): string[] {
@@ -64,7 +71,7 @@ export function resultOf(call: Call, command: Command, ending: Ending): Result {
     (check) => check !== own && !onlyFormats(check) && !(exitCode === 0 && proven.has(check.command.source)),
   );
   if (hasRival) return "unknown";
-  const verdict = verdictIn(ending.output);
+  const verdict = verdictOf(ending);
   if (verdict === "failed") return verdict;
   if (isVouchedFor && exitCode) return "unknown";
   if (command.redirects.length > 0) return "unknown";
@@ -91,7 +98,7 @@ export function resultOfLine(call: Call, ending: Ending): Result {
   const checks = checksOf(call).map(({ command }) => command);
   // Other programs may print "error" as mere data, as a log viewer does.
   const outputTells = exitCode !== 0 || checks.some((command) => !isProven(command));
-  if (outputTells && verdictIn(ending.output) === "failed") return "failed";
+  if (outputTells && verdictOf(ending) === "failed") return "failed";
   if (checks.length > MAX_CHECKS_JUDGED) return "unknown";
   const results = checks.map((command) => resultOf(call, command, ending));
   if (results.includes("failed")) return "failed";

@@ -44,13 +44,15 @@ function plainResult(line: Buffer, head: string): Entry | undefined {
   if (line.length < LONG_RESULT_BYTES || line[line.length - 1] !== 0x7d) return undefined;
   const id = /"role":"user","content":\[\{(?:"type":"tool_result",)?"tool_use_id":"([\w-]+)"/.exec(head)?.[1];
   if (id === undefined || TELLING_FIELDS.some((field) => line.includes(field))) return undefined;
+  let output: string | undefined;
   return {
     kind: "result",
     id,
     ok: true,
     exitCode: 0,
     get output(): string {
-      return textOf(asObject(asArray(asObject(parseObject(line)?.message).content)[0]).content);
+      output ??= textOf(asObject(asArray(asObject(parseObject(line)?.message).content)[0]).content);
+      return output;
     },
   };
 }
