@@ -1,6 +1,6 @@
 import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { buildBinaries, PARTS } from "../scripts/build.ts";
 import { NATIVE_FLAGS } from "../scripts/build-flags.ts";
@@ -22,6 +22,7 @@ const { values } = parseArgs({
   options: {
     peers: { type: "string" },
     only: { type: "string", default: USUAL_PARTS.join() },
+    bin: { type: "string" },
     host: { type: "string" },
     rounds: { type: "string", default: "100" },
     keep: { type: "boolean" },
@@ -36,11 +37,12 @@ if (!(rounds > 0) || hosts.length === 0 || parts.some((part) => !ALL_PARTS.inclu
 }
 
 const dir = realpathSync(mkdtempSync(join(tmpdir(), "tidemark-bench-")));
-const [bin, floor] = [join(dir, "bin"), join(dir, "floor")];
+const [bin, floor] = [resolve(values.bin ?? join(dir, "bin")), join(dir, "floor")];
 const cli = join(bin, binaryName());
 const results: Result[] = [];
 
 async function build(): Promise<void> {
+  // A folder that is named keeps its binaries, and they are built again only when the source has changed.
   await buildBinaries({ out: bin, flags: NATIVE_FLAGS, platform: process.platform, parts: PARTS });
   const flags = ["--compile", "--bytecode", "--minify"];
   const { success, stderr } = Bun.spawnSync([

@@ -7,7 +7,7 @@ import type { HookName } from "../src/model/hooks.ts";
 import { binaryName, HOOK_BINARIES, wiringFor } from "../src/ops/install/binaries.ts";
 import { nextCall, type Writer, writerFor } from "./agents.ts";
 import type { Row } from "./measure.ts";
-import { grow, type State } from "./state.ts";
+import { areaName, grow, type State } from "./state.ts";
 
 export const SILENT = /^(?:\{\})?$/;
 export const PROMPT_ANSWER = /Rule 9.*% full/;
@@ -102,11 +102,12 @@ export function rowsFor(
       row("Status line", "statusline", () => current.payload("statusline"), { ...EVERY_PROMPT, expects: /% NOMINAL/ }),
     );
 
-  // A rule is told once, so each prompt is about another.
-  let area = 0;
-  const aboutNextArea = (): Json => nextPrompt(current, `Change area${++area} so that check${area} passes again`);
+  // A rule is told once, so each prompt is about another. The first and last may have been told at the start.
+  let area = 200;
+  const aboutNextArea = (): Json =>
+    nextPrompt(current, `Add a timeout to ${areaName(++area)}, and tell me when it works`);
   const ruled = [
-    row("Prompt that brings one of 1,000 rules", "prompt", aboutNextArea, { ...EVERY_PROMPT, expects: /run check\d/ }),
+    row("Prompt that brings one of 1,000 rules", "prompt", aboutNextArea, { ...EVERY_PROMPT, expects: /smoke test/ }),
   ];
 
   // Some agents get the start blocks with their first prompt, so that is the call to hold to the start's limit.

@@ -1,5 +1,5 @@
 #!/bin/sh
-# npm run bench [-- --only wait,peers,hot,start,rare,folding,recall,agent,mine,scale] [--host NAME] [--rounds N] [--keep]
+# npm run bench [-- --only wait,peers,hot,start,rare,folding,recall,agent,mine,scale] [--host NAME] [--rounds N] [--bin DIR] [--keep]
 set -eu
 cd "$(dirname "$0")/.."
 . scripts/toolchain.sh

@@ -52,9 +52,15 @@ function guardsFile(count: number): string {
   return ["version = 1\n", ...times(count - 1, guard), required].join("\n");
 }
 
+/** A made-up word of its own for each number. Rules are found by the first letters of their words, so a counter would not do. */
+export function areaName(index: number): string {
+  const syllable = (part: number): string => `${"bdfgklmnpr"[part % 10]}${"aiou"[Math.floor(part / 10) % 4]}`;
+  return `${[1, 40, 1600].map((unit) => syllable(Math.floor(index / unit))).join("")}${"kx"[Math.floor(index / 64_000)]}`;
+}
+
 function memoriesFile(count: number): string {
   const scopes = [{ scope: "universal" }, { scope: "language", language: "typescript" }, { scope: "project" }];
-  const text = (index: number): string => `Always run check${index} before changing area${index} of the service.`;
+  const text = (index: number): string => `Always run the smoke test before changing the ${areaName(index)} service.`;
   return JSON.stringify({
     version: 1,
     memories: times(count, (index) => ({ text: text(index), ...scopes[index % 3] })),

@@ -32,7 +32,7 @@ test.each(INSTALLERS.map((installer) => [installer.host.name, installer]))(
 test("an upgrade rewires the settings of 0.1.0 in place, the switch undoes it, and uninstall leaves nothing", () => {
   using box = sandbox();
   box.write(join(box.home, ".claude/settings.json"), released(box, ".claude/settings.json"));
-  box.cli(CLAUDE);
+  expect(box.cli(CLAUDE).stdout).toContain("Restart open sessions");
   expect(hooksOf(box).PreToolUse).toMatchObject([{ matcher: expect.stringContaining("Bash") }]);
   expect(hooksOf(box).PostToolUse).toMatchObject([{ hooks: [{ type: "mcp_tool", server: "tidemark" }] }]);
   box.cli(["config", "set", "install.mcp_hooks", "false"]);

@@ -152,9 +152,11 @@ export const claudeCodeInstaller: Installer = {
       return { hook, event, file, argv, program: programOf(own, place.env), matcher };
     });
   },
-  notes: (_place, { allowTools, statusline }) => [
+  notes: (place, { allowTools, statusline }, before = []) => [
     ...(statusline ? [] : ["--statusline also shows the fill in the status line, beside any that you have."]),
-    "Sessions that are open now pick the hooks up when restarted.",
+    before.length > 0 && !before.some(({ served }) => served) && handlersAt(place).some(({ handler }) => isServed(handler))
+      ? "The MCP server now answers the post-tool hook. Restart open sessions: their older server cannot."
+      : "Sessions that are open now pick the hooks up when restarted.",
     ...(allowTools
       ? []
       : [
