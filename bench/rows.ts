@@ -107,7 +107,7 @@ export function rowsFor(
   const aboutNextArea = (): Json =>
     nextPrompt(current, `Add a timeout to ${areaName(++area)}, and tell me when it works`);
   const ruled = [
-    row("Prompt that brings one of 1,000 rules", "prompt", aboutNextArea, { ...EVERY_PROMPT, expects: /smoke test/ }),
+    row("Prompt that brings one of 1,000 rules", "prompt", aboutNextArea, { ...EVERY_PROMPT, expects: /times in UTC/ }),
   ];
 
   // Some agents get the start blocks with their first prompt, so that is the call to hold to the start's limit.

@@ -60,7 +60,7 @@ export function areaName(index: number): string {
 
 function memoriesFile(count: number): string {
   const scopes = [{ scope: "universal" }, { scope: "language", language: "typescript" }, { scope: "project" }];
-  const text = (index: number): string => `Always run the smoke test before changing the ${areaName(index)} service.`;
+  const text = (index: number): string => `Always keep times in UTC in the ${areaName(index)} service.`;
   return JSON.stringify({
     version: 1,
     memories: times(count, (index) => ({ text: text(index), ...scopes[index % 3] })),

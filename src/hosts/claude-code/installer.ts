@@ -154,7 +154,9 @@ export const claudeCodeInstaller: Installer = {
   },
   notes: (place, { allowTools, statusline }, before = []) => [
     ...(statusline ? [] : ["--statusline also shows the fill in the status line, beside any that you have."]),
-    before.length > 0 && !before.some(({ served }) => served) && handlersAt(place).some(({ handler }) => isServed(handler))
+    before.length > 0 &&
+    !before.some(({ served }) => served) &&
+    handlersAt(place).some(({ handler }) => isServed(handler))
       ? "The MCP server now answers the post-tool hook. Restart open sessions: their older server cannot."
       : "Sessions that are open now pick the hooks up when restarted.",
     ...(allowTools
