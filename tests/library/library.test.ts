@@ -51,11 +51,13 @@ test("the examples type-check under Deno, and its own tasks pass", () => {
   expect(box.run([DENO, "task", ...DENO_FLAGS, "test"]).stdout).toContain("3 passed | 0 failed");
 });
 
-test("nothing that mod.ts can reach uses Bun, but for the doors to the parent process, its JSON parser and SQLite", async () => {
+test("nothing that mod.ts can reach uses Bun, but for these few doors", async () => {
   const { metafile } = await Bun.build({ entrypoints: [join(ROOT, "mod.ts")], target: "bun", metafile: true });
   const sources = Object.keys(metafile.inputs).filter((path) => !path.includes("node_modules"));
   const usingBun = sources.filter((path) => /\bBun\.|"bun:|from "bun"|"#yaml"/.test(readFileSync(path, "utf8")));
   expect(usingBun.map((path) => path.split("src/").at(-1)).sort()).toEqual([
+    // Only for a "remember" prompt, which needs SQLite too.
+    "hosts/qwen-code/paths.ts",
     "hosts/shared/parent.ts",
     "lib/json-parser.ts",
     "lib/sqlite.ts",
