@@ -8,7 +8,7 @@ const read = (path) => readFileSync(path, "utf8");
 
 test("the pages of commands and keys are as the code has them", async () => {
   for (const [path, text] of await generatedPages()) expect(read(path), 'Run "bun scripts/reference.ts".').toBe(text);
-  expect(read(join(ROOT, "docs/configuration.md"))).toContain("| `retention.days` | `30` |");
+  expect(read(join(ROOT, "docs/configuration.md"))).toMatch(/`retention.days` +\| `30`/);
   expect(read(join(ROOT, "docs/commands.md"))).toContain("## memory approve");
 });
 
