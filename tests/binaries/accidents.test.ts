@@ -146,6 +146,24 @@ test("what older rules let through is redacted again, and the session still read
   expect(box.cli(["checkpoint", "show", "cx-001"]).stdout).toContain("redis-cli -a [REDACTED]");
 });
 
+test.each([
+  ["remember: never deploy on the kudu cluster", "Mend the login form"],
+  ["remember: never deploy on the kudu cluster. Now rewrite the billing page", "rewrite the billing page"],
+  ["remember:\n- always ask the kudu team\n\nRewrite the billing page", "Rewrite the billing page"],
+])("the rule of %j, once forgotten, does not come back as a constraint", (prompt, goal) => {
+  using box = sandbox();
+  const session = claudeSession(box, "s1");
+  session.start();
+  for (const text of ["Mend the login form", prompt]) {
+    session.submit(text);
+    session.say("Done.", 30_000);
+  }
+  expect(box.cli(["memory", "forget", "1"]).stdout).toContain("Forgot 1");
+  session.fire("pre-compact");
+  expect(holding(box, "kudu")).toEqual([]);
+  expect(box.cli(["snapshot", "--session", "s1", "--json"]).stdout).toContain(goal);
+});
+
 test("a repository with no remote keeps its memories and guards when its folder is renamed", () => {
   using box = sandbox();
   box.cli(["memory", "add", "Name branches after rivers", "--scope", "project"]);

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { mayHoldRule } from "../../src/knowledge/memory/detect/notice.ts";
-import { isBareRemember, statedRules } from "../../src/knowledge/memory/remember-prompt.ts";
+import { isBareRemember, statedRules } from "../../src/session/remember-prompt.ts";
 
 const LOG = "2026-01-05 10:00:00 WARN never call close twice\n".repeat(20_000);
 

@@ -1,8 +1,8 @@
 import { mayHoldRule } from "../../knowledge/memory/detect/notice.ts";
 import { teachesRules } from "../../knowledge/memory/progress.ts";
-import { opensWithRemember } from "../../knowledge/memory/remember-prompt.ts";
 import { withoutPrivate } from "../../lib/redact.ts";
 import { lines } from "../../model/blocks/block.ts";
+import { opensWithRemember } from "../../session/remember-prompt.ts";
 import type { Feature } from "../feature.ts";
 import { LEARNING } from "./state.ts";
 

@@ -1,6 +1,7 @@
 /** What a session's hooks share about learning. It holds ids and hashes, and none of a rule's words. */
-import { opensWithRemember } from "../../knowledge/memory/remember-prompt.ts";
+
 import { flag, listOf, number, record, text } from "../../lib/shape.ts";
+import { opensWithRemember } from "../../session/remember-prompt.ts";
 import { slice } from "../../session/slices.ts";
 import type { HookContext } from "../feature.ts";
 

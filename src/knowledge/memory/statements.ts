@@ -5,10 +5,10 @@ import { fingerprint } from "../../lib/text.ts";
 import type { Host } from "../../model/host.ts";
 import type { Cursor } from "../../model/transcript.ts";
 import { follow } from "../../session/follow.ts";
+import { statedHash, statedRules } from "../../session/remember-prompt.ts";
 import { type Correction, detectCorrections } from "./detect/index.ts";
 import { FAINT_THRESHOLD } from "./detect/model.ts";
 import { canonicalLanguage, type Evidence } from "./memory.ts";
-import { statedHash, statedRules } from "./remember-prompt.ts";
 import { overlaps } from "./same-words.ts";
 
 /** Starts what we send to the rewording command, whose agent files it as a prompt. */

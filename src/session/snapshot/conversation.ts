@@ -3,6 +3,7 @@
 import { excerpt } from "../../lib/excerpt.ts";
 import { clip, oneLine } from "../../lib/text.ts";
 import type { PromptKind } from "../../model/transcript.ts";
+import { withoutStatedRules } from "../remember-prompt.ts";
 import { addConstraints, liftConstraints } from "./constraints.ts";
 import { ASKS_TO_GO_ON, aimAt, showGoal } from "./goal.ts";
 import { continuesEarlierWork, withoutBriefing } from "./inherit.ts";
@@ -29,7 +30,9 @@ export function setTurnOpen(fold: Fold, open: boolean): void {
 export function addPrompt(fold: Fold, raw: string, via: PromptKind): void {
   const { snapshot } = fold;
   // Both ends of a long prompt: people put their own words before or after what they paste.
-  const typed = redactedEnds(withoutBriefing(raw), LENGTH.read).trim();
+  const said = redactedEnds(withoutBriefing(raw), LENGTH.read).trim();
+  // A stored rule is told from the store. A copy here would go on being told after it was forgotten or replaced.
+  const typed = fold.remembers && via !== "feedback" ? withoutStatedRules(said) : said;
   if (fold.briefedOn && snapshot.requests.length === 0 && continuesEarlierWork(typed)) {
     Object.assign(snapshot, structuredClone(fold.briefedOn));
     fold.goalIsSlight = snapshot.goal === null;
@@ -59,7 +62,7 @@ export function addPrompt(fold: Fold, raw: string, via: PromptKind): void {
   }
   const agrees = snapshot.open_question !== null && steers && !/^(?:no|not|wait|stop)/i.test(text);
   // "Yes" to "Shall I commit?" is an order to commit.
-  liftConstraints(fold, agrees ? `${typed}\n${snapshot.open_question?.replace(/\?$/, ".")}` : typed);
+  liftConstraints(fold, agrees ? `${said}\n${snapshot.open_question?.replace(/\?$/, ".")}` : said);
   const wasOnTask = fold.aim.turnIsOn === "task";
   aimAt(fold, text, intent);
   snapshot.open_question = null;

@@ -2,6 +2,7 @@ import { messageOf } from "../../lib/errors.ts";
 import type { Cursor, Entry } from "../../model/transcript.ts";
 import { follow, hasChanged, passedRewind, peekAhead } from "../follow.ts";
 import { NOTE } from "../notes.ts";
+import { isScripted } from "../scripted.ts";
 import type { Session } from "../session.ts";
 import { addToTimeline, isUndone, TIMELINE, type Timeline } from "../undone.ts";
 import { applyEntry } from "./fold.ts";
@@ -60,9 +61,10 @@ function catchUp(session: Session): { snapshot: Snapshot; timeline: Timeline } {
   const ref = transcript === undefined ? undefined : host.transcript.stat(transcript);
   if (transcript === undefined || !ref) return partial(stored?.fold ?? FOLD.empty());
 
-  const fresh = (): Fold => ({ ...FOLD.empty(), briefedOn: stored?.fold.briefedOn });
+  const remembers = session.workspace.config["memory.enabled"] && !isScripted(session);
+  const fresh = (): Fold => ({ ...FOLD.empty(), briefedOn: stored?.fold.briefedOn, remembers });
   const from: Cursor | undefined = kept?.cursor;
-  let fold = kept?.fold ?? fresh();
+  let fold = kept ? { ...kept.fold, remembers } : fresh();
   if (from?.trail && !hasChanged(ref, from)) return { snapshot: fold.snapshot, timeline };
   if (!from?.trail) timeline.rewound = Boolean(host.transcript.replaces?.(transcript).length);
   const visit = (entry: Entry, position: number): void => {

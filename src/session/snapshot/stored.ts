@@ -53,6 +53,8 @@ export const FOLD = record({
   specified: listOf(text),
   /** The goal came from a prompt too slight to set one, for want of a better. */
   goalIsSlight: startingAt(flag, true),
+  /** `remember:` stores a rule in this session. */
+  remembers: flag,
   /** The work that the session was briefed on. Its first prompt decides whether that goes on. */
   briefedOn: optional(
     shape<Inheritance>((part) => isObject(part) && SNAPSHOT.is(completed(SNAPSHOT, part)), SNAPSHOT.empty),

@@ -1,5 +1,5 @@
 /** Reads the two prompts that are commands to tidemark: `remember: TEXT`, and `remember` alone. */
-import { fingerprint } from "../../lib/text.ts";
+import { fingerprint } from "../lib/text.ts";
 
 /** Indented further, it is a quotation. */
 const OPENING = /^(?:[ \t]{0,80}\r?\n){0,20} {0,3}remember(?:[ \t]?[:：]|[.!]?\s{0,80}$)/i;
@@ -33,20 +33,26 @@ export function isBareRemember(prompt: string): boolean {
   return opening !== undefined && prompt.slice(opening.length).trim() === "";
 }
 
-/** The first line, or each item of the list that it introduces. */
-function ruleTexts(lines: string[]): string[] {
+/** The first line, or each item of the list that it introduces, and what the prompt says after that. */
+function readRules(lines: string[]): { texts: string[]; after: string[] } {
   const leadIn = lines[0]?.endsWith(":") && BULLET.test(lines[1] ?? "") ? lines[0] : undefined;
   const rest = leadIn ? lines.slice(1) : lines;
   const isList = BULLET.test(rest[0] ?? "");
   const texts: string[] = [];
-  for (const line of rest) {
+  let taken = 0;
+  for (const line of rest.slice(0, TYPED_LINES)) {
     const last = texts.at(-1);
     if (line === "") break;
     if (last === undefined || (isList && BULLET.test(line))) texts.push(line.replace(BULLET, ""));
     else if (GOES_ON.test(last) && !PASTE.test(line)) texts.push(`${texts.pop()} ${line}`);
     else break;
+    taken++;
   }
-  return texts.map((text) => (leadIn ? `${leadIn} ${text}` : text.replace(NEXT_TASK, "")));
+  const tasks = leadIn ? [] : texts.flatMap((text) => NEXT_TASK.exec(text)?.[0] ?? []);
+  return {
+    texts: texts.map((text) => (leadIn ? `${leadIn} ${text}` : text.replace(NEXT_TASK, ""))),
+    after: [...tasks, ...rest.slice(taken)],
+  };
 }
 
 /** "remember: use pnpm\nNow fix the build" gives "use pnpm". Any other prompt gives none. */
@@ -56,13 +62,28 @@ export function statedRules(prompt: string): StatedRule[] {
   const body = prompt.slice(opening.length).trim();
   const lines = body.slice(0, 2 * TYPED_LENGTH).split(/\r\n?|\n/);
   const isLong = lines.length > TYPED_LINES || body.length > TYPED_LENGTH;
-  return ruleTexts(lines.slice(0, TYPED_LINES).map((line) => line.trim()))
-    .filter((text) => !PASTE.test(text) && !ONLY_POINTS.test(text))
+  return readRules(lines.slice(0, TYPED_LINES).map((line) => line.trim()))
+    .texts.filter((text) => !PASTE.test(text) && !ONLY_POINTS.test(text))
     .map((text) => {
       if (TEMPORARY.test(text.replaceAll("’", "'"))) return { text, doubt: "temporary" };
       if (text.endsWith("?")) return { text, doubt: "question" };
       return { text, doubt: isLong ? "pasted" : undefined };
     });
+}
+
+/** The prompt less the rules that it stores at once: "remember" alone, where it says nothing else. */
+export function withoutStatedRules(prompt: string): string {
+  const rules = statedRules(prompt);
+  if (rules.length === 0 || rules.some(({ doubt }) => doubt)) return prompt;
+  const lines = prompt
+    .replace(OPENING, "")
+    .trim()
+    .split(/\r\n?|\n/);
+  return (
+    readRules(lines.map((line) => line.trim()))
+      .after.join("\n")
+      .trim() || "remember"
+  );
 }
 
 /** The prompt hook files this with the rule, so that the same prompt is not counted again from the transcript. */
