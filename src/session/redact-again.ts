@@ -14,8 +14,11 @@ const CLOCK_TICK_MS = 20;
 /** Fields that name something which is opened again. */
 const REFERENCES = new Set(["root", "transcript", "path", "session", "id"]);
 
+/** A block that was told has its tags escaped. */
+const ESCAPED_PRIVATE = /&lt;(?=\/?private>)/gi;
+
 function redacted(value: unknown, field = ""): unknown {
-  if (typeof value === "string") return REFERENCES.has(field) ? value : redact(value);
+  if (typeof value === "string") return REFERENCES.has(field) ? value : redact(value.replace(ESCAPED_PRIVATE, "<"));
   if (Array.isArray(value)) return value.map((item) => redacted(item));
   if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, redacted(inner, name)]));

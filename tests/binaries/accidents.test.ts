@@ -11,6 +11,15 @@ const checkpointsOf = (box) => join(box.cwd, ".tidemark/checkpoints");
 const stored = (box) => [box.state, checkpointsOf(box)].filter(existsSync).flatMap(filesUnder);
 const holding = (box, text) => stored(box).filter((file) => readFileSync(file).includes(text));
 
+test("private text in a block that an earlier release told is erased", () => {
+  using box = sandbox();
+  const block = "Goal: mend &lt;private>otter&lt;/private> today";
+  const path = join(box.state, "sessions/claude-code_old.told.jsonl");
+  box.write(path, `${JSON.stringify({ v: 1, blocks: [{ text: block }] })}\n`);
+  claudeSession(box, "new").start();
+  expect(readFileSync(path, "utf8")).toContain("Goal: mend [REDACTED] today");
+});
+
 function age(box, days) {
   for (const file of stored(box)) {
     const then = new Date(statSync(file).mtimeMs - days * 86_400_000);
