@@ -141,6 +141,13 @@ test("a private span is in no stored byte", () => {
   expect([...holding(box, "pelican"), ...holding(box, "walrus")]).toEqual([]);
 });
 
+test("a rule with a private part is not proposed, and its neighbour is", () => {
+  using box = sandbox();
+  work(box, "s1", "From now on never deploy to <private>zebra</private>.\nFrom now on always use tabs.");
+  const pending = box.cli(["memory", "list", "--status", "pending", "--json"]).json;
+  expect(pending.map(({ text }) => text)).toEqual(["Always use tabs."]);
+});
+
 test("what older rules let through is redacted again, and the session still reads", () => {
   using box = sandbox();
   const [harmless, leak] = ["login form of the shop's web app", "form: redis-cli -a q7Zk2Vx9Lm4Tb8"];

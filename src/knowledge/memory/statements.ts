@@ -1,6 +1,6 @@
 /** Reads the rules that a person typed out of a transcript. Nothing here touches the store. */
 
-import { redact, withoutPrivate } from "../../lib/redact.ts";
+import { REDACTED, redact, withoutPrivate } from "../../lib/redact.ts";
 import { fingerprint } from "../../lib/text.ts";
 import type { Host } from "../../model/host.ts";
 import type { Cursor } from "../../model/transcript.ts";
@@ -40,9 +40,12 @@ export interface StatementsRead {
 
 /** A rule or a quote may be cut in the middle of a secret, so a prompt that holds one is read again without it. */
 function safeCorrections(prompt: string): Correction[] {
-  const found = detectCorrections(withoutPrivate(prompt), FAINT_THRESHOLD);
+  const open = withoutPrivate(prompt);
+  const found = detectCorrections(open, FAINT_THRESHOLD);
   const redacted = found.length > 0 ? redact(prompt) : prompt;
-  return redacted === prompt ? found : detectCorrections(redacted, FAINT_THRESHOLD);
+  const safe = redacted === prompt ? found : detectCorrections(redacted, FAINT_THRESHOLD);
+  // Nobody can follow a rule whose private part is cut out.
+  return open === prompt ? safe : safe.filter(({ text }) => !text.includes(REDACTED));
 }
 
 /** A transcript's clock may be wrong, and a rule from the future would outrank all others. */
