@@ -18,7 +18,7 @@ describe.each(Object.keys(ASK))("%s", (shell) => {
     ["tidemark check", ["checkpoint"]],
     ["tidemark checkpoint sh", ["show"]],
     ["tidemark checkpoint create --json --tr", ["--transcript"]],
-    ["tidemark status --host c", ["claude-code", "codex-cli"]],
+    ["tidemark status --host c", ["claude-code", "codex-cli", "copilot-cli"]],
     ["tidemark completions z", ["zsh"]],
   ])("completes %p", (line, expected) => {
     using box = sandbox({ git: false });
