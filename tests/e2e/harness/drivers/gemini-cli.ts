@@ -96,7 +96,8 @@ export const geminiCli: Driver = {
     return {
       async prompt(text) {
         const wasStopped = watchFor(/Agent execution (blocked|stopped)/gi);
-        await host.submit(text, input);
+        // A repository's commands load late, and one that is entered before then is lost.
+        await (/^\/\w+$/.test(text) ? runCommand(text.slice(1)) : host.submit(text, input));
         await host.until("the end of the turn", async () => {
           await answerDialog();
           return isIdle() && (/answered|failed/.test(player.state) || wasStopped());
