@@ -40,7 +40,10 @@ export function watchEntry({ open, calls }: Watch, entry: Entry, cwd: string, ho
   if (tool.kind === "write" && entry.ok) for (const path of tool.paths) addAction(open, editAction(path));
   if (tool.kind !== "shell" || (entry.exitCode === undefined && !tool.background)) return [];
   const mayFail = entry.exitCode !== 0 || /[|;\n]/.test(tool.command);
-  return open.length > 0 || mayFail ? addRun(open, tool.command, readCall(tool, cwd, home), entry) : [];
+  if (open.length === 0 && !mayFail) return [];
+  // Before it is parsed: a word that has lost the text around it no longer looks like a secret.
+  const command = redact(tool.command);
+  return addRun(open, command, readCall({ ...tool, command }, cwd, home), entry);
 }
 
 function storable(calls: Watch["calls"]): Watch["calls"] {
