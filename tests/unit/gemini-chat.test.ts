@@ -110,3 +110,9 @@ test.each([
 ])("the exit code in %j is %p", (text, code) => {
   expect(shellOutcome(text).exitCode).toBe(code);
 });
+
+test("a request that the host drops after an error is no rewind", () => {
+  const asked = [user(1, "Fix the login"), UPDATED, user(2, "Add a test"), UPDATED, { $rewindTo: "m2" }, UPDATED];
+  expect(chat(...asked).prompts).toEqual(["Fix the login"]);
+  expect(chat(...asked, message(3, "error", "[API Error: 400]")).prompts).toEqual(["Fix the login", "Add a test"]);
+});

@@ -13,9 +13,10 @@ const updateIn = (line: Buffer): Json => (line.length < MAX_RECORD_BYTES ? asObj
  * After a resume or a compression the named message may be a copy, and the undone part then starts at its original.
  * Copies come in a run after `$set.sessionId`, and unlike a new message none is followed by `$set.lastUpdated`.
  */
-export const findRewind: RewindFinder = (line, { searchBack }) => {
+export const findRewind: RewindFinder = (line, { searchBack, peek }) => {
   const id = line.length < MAX_RECORD_BYTES && line.includes('"$rewindTo"') && asString(parseObject(line)?.$rewindTo);
-  if (!id) return undefined;
+  // The host also drops a request that failed, and then records the error. The user has taken nothing back.
+  if (!id || peek().includes('"type":"error"')) return undefined;
   let start: number | undefined;
   let prompt: string | undefined;
   let mayBeCopy = false;

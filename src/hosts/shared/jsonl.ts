@@ -43,7 +43,10 @@ export interface FillLine {
 export type SearchBack = <T>(visit: LineVisitor<T | undefined>) => T | undefined;
 
 /** For a line that rewinds the conversation, where the undone part starts. */
-export type RewindFinder = (line: Buffer, before: { searchBack: SearchBack; rewinds: Rewind[] }) => number | undefined;
+export type RewindFinder = (
+  line: Buffer,
+  around: { searchBack: SearchBack; rewinds: Rewind[]; peek(): string },
+) => number | undefined;
 
 /** A transcript format with one JSON record a line. */
 export interface JsonlFormat {
@@ -85,6 +88,13 @@ export function headOf(path: string, bytes: number): string {
   }
 }
 
+function peekAt(file: OpenFile, position: number): string {
+  return file
+    .read(position, position + PEEK_BYTES)
+    .toString()
+    .trim();
+}
+
 /** The live branch's last fill: on the way back, what a rewind undid is leapt over. */
 function lastFill(file: OpenFile, format: JsonlFormat): FillLine | undefined {
   const searchBefore = searcher(file, MAX_TAIL_BYTES);
@@ -97,7 +107,12 @@ function lastFill(file: OpenFile, format: JsonlFormat): FillLine | undefined {
     if (lookBack) return lookBack(line, position) || undefined;
     const fill = format.fill(line);
     if (fill === undefined) {
-      liveBefore = format.findRewind(line, { searchBack: searchBefore(position), rewinds: [] }) ?? liveBefore;
+      const around = {
+        searchBack: searchBefore(position),
+        rewinds: [],
+        peek: () => peekAt(file, position + line.length),
+      };
+      liveBefore = format.findRewind(line, around) ?? liveBefore;
       return undefined;
     }
     if (fill === "unmeasured") return ++unmeasured >= MAX_UNMEASURED || undefined;
@@ -139,11 +154,7 @@ export function readEntries(
   const state = { ...from?.state };
   const recordAt = (position: number): Json => parseObject(lineAt(file, position)) ?? {};
   let end = 0;
-  const peek = (): string =>
-    file
-      .read(end, end + PEEK_BYTES)
-      .toString()
-      .trim();
+  const peek = (): string => peekAt(file, end);
   let next = 0;
   const onLine = (line: Buffer, position: number): void => {
     while (position >= (undone[next]?.end ?? Infinity)) next++;
@@ -166,7 +177,11 @@ export function readRewinds(
   const rewinds = [...known];
   const searchBefore = searcher(file, 2 * (file.size + MAX_TAIL_BYTES));
   const onLine = (line: Buffer, at: number): void => {
-    const to = format.findRewind(line, { searchBack: searchBefore(at), rewinds });
+    const to = format.findRewind(line, {
+      searchBack: searchBefore(at),
+      rewinds,
+      peek: () => peekAt(file, at + line.length),
+    });
     if (to !== undefined) rewinds.push({ at, to });
   };
   return { ...readLines(file, from, onLine, { deadline, isWhole }), rewinds };
