@@ -6,6 +6,7 @@ import { buildBinaries, PARTS } from "../scripts/build.ts";
 import { NATIVE_FLAGS } from "../scripts/build-flags.ts";
 import { HOSTS } from "../src/hosts/registry.ts";
 import { SYNTHETIC_HOSTS } from "../src/hosts/synthetic.ts";
+import { messageOf } from "../src/lib/errors.ts";
 import { binaryName } from "../src/ops/install/binaries.ts";
 import { measure, median, megabytesIn, type Result, type Row, underGnuTime } from "./measure.ts";
 import { peerRows } from "./peers.ts";
@@ -75,7 +76,12 @@ async function run(part: string, share: number, rows: () => Row[] | Promise<Row[
   progress(part);
   const each = await rows();
   cacheAlike();
-  results.push(...(await measure(each, floor, Math.ceil(rounds * share))));
+  try {
+    results.push(...(await measure(each, floor, Math.ceil(rounds * share))));
+  } catch (error) {
+    console.error(`"${part}" is left out of the table: ${messageOf(error)}`);
+    process.exitCode = 1;
+  }
 }
 
 async function scaledRows(): Promise<Row[]> {

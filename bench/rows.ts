@@ -86,7 +86,7 @@ export function rowsFor(
   };
   const atWork = async (): Promise<Writer> => {
     const writer = await begun();
-    await state.play(host, "prompt", writer.payload("prompt"));
+    await state.play(host, "prompt", nextPrompt(writer));
     grow(writer, host, 0.2);
     return writer;
   };
@@ -118,7 +118,7 @@ export function rowsFor(
       await state.play(host, "session-end", previous.payload("session-end"));
     }
     previous = fresh();
-    return previous.payload("prompt");
+    return nextPrompt(previous);
   };
   const start = [
     hostNamed(host).traits.muteHooks?.includes("session-start")
@@ -145,7 +145,7 @@ export function rowsFor(
       },
       { expects: /npm run lint/ },
     ),
-    row("First prompt", "prompt", async () => (await begun()).payload("prompt"), { expects: /context-monitor/ }),
+    row("First prompt", "prompt", async () => nextPrompt(await begun()), { expects: /context-monitor/ }),
     row(
       "First CRITICAL",
       "post-tool",
@@ -161,7 +161,7 @@ export function rowsFor(
       async () => {
         const writer = await atWork();
         writer.compact();
-        return writer.payload("prompt");
+        return nextPrompt(writer);
       },
       { expects: /compaction-alert/ },
     ),

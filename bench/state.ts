@@ -135,15 +135,16 @@ export async function buildState(
     const writer = writerFor(host, home, cwd, "current");
     current.set(host, writer);
     await play(host, "session-start", writer.payload("session-start", { source: "startup" }));
-    await play(host, "prompt", writer.payload("prompt"));
+    await play(host, "prompt", writer.payload("prompt", { prompt: "Go on" }));
     writeLongTranscript(writer, host, size.transcriptMb);
     for (let event = 0; event < size.events; event += 2) {
-      if (event % 20 === 0) await play(host, "prompt", writer.payload("prompt"));
+      if (event % 20 === 0) await play(host, "prompt", writer.payload("prompt", { prompt: "Go on" }));
       const call = writer.shell("npm test", { tokens: 60_000 + event });
       await play(host, "pre-tool", writer.payload("pre-tool", call));
       await play(host, "post-tool", writer.payload("post-tool", call));
     }
     writer.say("Done.", 90_000);
+    await play(host, "stop", writer.payload("stop"));
   }
   return { cwd, env, current, play };
 }
