@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { readdirSync, readFileSync, truncateSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { claudeSession } from "../support/claude.ts";
 import { fillStore } from "../support/rules.ts";
@@ -182,6 +182,25 @@ describe("in an open session", () => {
     database.run("PRAGMA user_version = 99");
     database.close();
     expect(rulesOf(session.submit("ok"))).toBeUndefined();
+  });
+
+  test.each([
+    ["emptied", (path) => truncateSync(path)],
+    ["deleted", (path) => rmSync(path)],
+    ["overwritten", (path) => writeFileSync(path, "no database ".repeat(500))],
+  ])("a store that was %s withdraws nothing, and a later forget still does", (_name, lose) => {
+    using box = sandbox();
+    add(box, "Name branches after rivers.");
+    const [session, resumed] = [started(box), started(box, "s2")];
+    for (const ending of ["-wal", "-shm"]) rmSync(join(box.state, `memory.db${ending}`), { force: true });
+    lose(join(box.state, "memory.db"));
+    expect(rulesOf(session.submit("ok"))).toBeUndefined();
+    resumed.start("resume");
+    expect(rulesOf(resumed.submit("ok"))).toBeUndefined();
+    const { id } = add(box, "Sign every tag.");
+    expect(rulesOf(session.submit("ok"))).toBe("<rules>\nThe user's rules:\n- Sign every tag.\n</rules>");
+    box.cli(["memory", "forget", String(id)]);
+    expect(rulesOf(session.submit("ok"))).toMatch(/them:\n- The one rule given in the earlier rules block\n<\/rules>/);
   });
 });
 

@@ -27,11 +27,27 @@ function describe(digest: string, tellings: Telling[], wordings: Map<string, str
   return `${listed.length > 1 ? `Rule ${at + 1} of ${listed.length}` : "The one rule given"} in the earlier ${block}${hint}`;
 }
 
-function offerWithdrawals(draft: RulesDraft, current: Set<string>, context: HookContext): boolean {
+/** Leaves out of `gone` what went with a store that was lost or replaced, for as long as it stays away. */
+function withoutLost(
+  gone: string[],
+  tellings: Telling[],
+  store: string,
+  { journal, workspace }: HookContext,
+): string[] {
+  const known = journal.get(RULES);
+  const isReplaced = workspace.config["memory.enabled"] && known.store !== "" && known.store !== store;
+  const team = tellings.flatMap(({ tag, rules }) => (tag === "team-rules" ? rules.map(([digest]) => digest) : []));
+  const lost = gone.filter((digest) => (isReplaced ? !team.includes(digest) : known.lost.includes(digest)));
+  journal.set(RULES, { store, lost });
+  return gone.filter((digest) => !lost.includes(digest));
+}
+
+function offerWithdrawals(draft: RulesDraft, current: Set<string>, store: string, context: HookContext): boolean {
   const listener = listenerOf(context);
   const tellings = readTellings(context, listener);
   const told = new Set(tellings.flatMap(({ rules }) => rules.map(([digest]) => digest)));
-  const gone = [...told].filter((digest) => !current.has(digest) && isTold(context, listener, digest));
+  const absent = [...told].filter((digest) => !current.has(digest) && isTold(context, listener, digest));
+  const gone = withoutLost(absent, tellings, store, context);
   if (gone.length === 0) return true;
   // `forget` has taken its rule's words out of these.
   const wordings = wordingsIn(readDeliveries(context).flatMap(({ blocks }) => blocks));
@@ -50,7 +66,7 @@ export function offerChanges(draft: RulesDraft, index: RuleIndex | undefined, co
   // With no record of the session's start, nothing can be said to be new.
   const { source, prompts } = journal.state;
   const known = source === undefined && prompts <= 1 ? undefined : readRevision(workspace.home, earlier);
-  let isComplete = offerWithdrawals(draft, new Set(digests), context);
+  let isComplete = offerWithdrawals(draft, new Set(digests), index?.header.store ?? "", context);
   // A rule with paths waits for its files, unless it may be the new wording of one that is withdrawn here.
   const tellsPaths = draft.lines.length > 0;
   let hasNewLeft = false;

@@ -42,13 +42,14 @@ async function startBlock(context: HookContext, tag: string): Promise<Block | un
 }
 
 function noteStart({ journal, event, workspace }: HookContext, index: RuleIndex): void {
-  const { revision, hasPinned, storeProblem } = index.header;
+  const { revision, hasPinned, storeProblem, store = "" } = index.header;
   if (event.subagent) journal.add(RULES, { subagents: 1 });
   else if (!storeProblem) {
     keepRevision(workspace.home, index);
     // A resumed session may hold rules that have gone since.
     journal.set(RULES, {
       revision,
+      store: journal.get(RULES).store || store,
       spentCues: [],
       owed: hasPinned || !["", revision].includes(journal.get(RULES).revision),
     });

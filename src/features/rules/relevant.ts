@@ -66,8 +66,8 @@ export const relevantRules: Feature = {
     const known = journal.get(RULES);
     const draft = new RulesDraft(context);
     if (index && start) withBody(index, (body) => draft.leaveOut(body.part("start")));
-    if (isPrompt && (known.owed || known.revision !== (index?.header.revision ?? "")))
-      (await import("./changes.ts")).offerChanges(draft, index, context);
+    const hasChanged = known.revision !== (index?.header.revision ?? "") || known.store !== (index?.header.store ?? "");
+    if (isPrompt && (known.owed || hasChanged)) (await import("./changes.ts")).offerChanges(draft, index, context);
     if (!index?.header.revision) return { block: draft.block() };
 
     if (reminds) withBody(index, (body) => offerReminder(draft, body));

@@ -11,6 +11,10 @@ import type { HookContext } from "../feature.ts";
 export const RULES = slice("rules", "cycle", {
   /** The revision of the rules that the agent's knowledge dates from. */
   revision: text,
+  /** The identity of the memory store at that time. */
+  store: text,
+  /** The digests of told rules that went with a lost store. The user has not withdrawn them. */
+  lost: listOf(text),
   /** Pinned or withdrawn rules may still have to be told. */
   owed: flag,
   /** The context's size when the most important rules were last told. */

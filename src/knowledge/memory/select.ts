@@ -5,6 +5,7 @@ import { type Database, isBusy, withDatabase } from "../../lib/sqlite.ts";
 import type { Rule } from "../../model/rule.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Memory } from "./memory.ts";
+import { identityOf } from "./store/copies.ts";
 import { MIGRATIONS } from "./store/schema.ts";
 
 /** It bounds the time that a hook spends on compiling them. */
@@ -25,6 +26,8 @@ export interface Memories {
   rules: MemoryRule[];
   /** How many of each scope are past the limit. */
   unread: Partial<Record<Memory["scope"], number>>;
+  /** The identity of the store that they were read from. */
+  store?: string;
 }
 
 export const NO_MEMORIES: Memories = { rules: [], unread: {} };
@@ -56,7 +59,7 @@ export function memoriesIn(db: Database, scopeKeys: string[]): Memories {
     const scope = rows[0]?.scope;
     if (scope && total > rows.length) unread[scope] = (unread[scope] ?? 0) + total - rows.length;
   }
-  return { rules, unread };
+  return { rules, unread, store: identityOf(db) };
 }
 
 /** The store itself is opened only to migrate it, to set it aside as damaged, or to read it where nothing can be written. */

@@ -88,6 +88,7 @@ export async function renewIndex(reader: Reader, stale: RuleIndex | undefined): 
     surroundings: surroundings(compiled.imported),
     basis,
     bodyBytes: body.length,
+    store: memories.store,
     storeProblem,
   };
   try {

@@ -34,6 +34,8 @@ export interface IndexHeader {
   bodyBytes: number;
   /** Faults in the repository's files. */
   problems: string[];
+  /** The identity of the memory store, if one was read. */
+  store?: string;
   /** Why the memories are missing from it. */
   storeProblem?: string;
 }
