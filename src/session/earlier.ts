@@ -5,7 +5,7 @@ import { repairJournal } from "./repair.ts";
 import { isScripted } from "./scripted.ts";
 import type { Runtime, Session } from "./session.ts";
 import type { Snapshot } from "./snapshot/snapshot.ts";
-import { loadSnapshot } from "./snapshot/store.ts";
+import { hasOwnChanges, loadSnapshot } from "./snapshot/store.ts";
 
 /** How many sessions are opened, in rounds, until one has work. */
 const LOOK_BACK = [NEIGHBOURS, 60, 1000];
@@ -78,8 +78,8 @@ export function latestWork(runtime: Runtime, sessions: Iterable<Session>): Earli
 }
 
 /** A scripted run that changed nothing. */
-export function isPassing({ snapshot: { files_edited, commits }, session }: PastSession): boolean {
-  return files_edited.length === 0 && commits.length === 0 && isScripted(session);
+export function isPassing({ session }: PastSession): boolean {
+  return isScripted(session) && !hasOwnChanges(session);
 }
 
 function hasWork({ snapshot: { goal, files_edited, notes }, session }: PastSession): boolean {

@@ -35,6 +35,18 @@ describe("a scripted run", () => {
     expect(block(claudeSession(box, "next").start().context, "last-session")).toContain(expected);
   });
 
+  test.each([
+    ["does not count the edits that it inherits", undefined, false],
+    ["counts its own edit of an inherited file", "login.ts", true],
+  ])("that only steers %s", (_name, edits, isLast) => {
+    using box = sandbox();
+    work(box, "real", GOAL, { edits: "login.ts" }).end();
+    work(box, "run", "From now on always use pnpm, not npm.", { env: script, edits }).end();
+    const last = block(claudeSession(box, "next").start().context, "last-session");
+    expect(last).toContain("login.ts");
+    expect(last.includes("pnpm")).toBe(isLast);
+  });
+
   test("is told of a waiting checkpoint, and leaves it for the user", () => {
     using box = sandbox();
     const real = work(box, "real", GOAL);

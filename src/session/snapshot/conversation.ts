@@ -35,6 +35,7 @@ export function addPrompt(fold: Fold, raw: string, via: PromptKind): void {
   const typed = fold.remembers && via !== "feedback" ? withoutStatedRules(said) : said;
   if (fold.briefedOn && snapshot.requests.length === 0 && continuesEarlierWork(typed)) {
     Object.assign(snapshot, structuredClone(fold.briefedOn));
+    fold.onlyInherited = true;
     fold.goalIsSlight = snapshot.goal === null;
     fold.aim.task = snapshot.goal;
   }

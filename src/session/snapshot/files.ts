@@ -30,6 +30,7 @@ export function addReads(snapshot: Snapshot, paths: string[]): void {
 export function addEdits(fold: Fold, paths: string[]): void {
   const { snapshot } = fold;
   if (paths.length === 0) return;
+  fold.onlyInherited = false;
   for (const path of paths.map((given) => absolute(snapshot, given))) {
     const known = snapshot.files_edited.indexOf(path);
     if (known !== -1) snapshot.files_edited.splice(known, 1);

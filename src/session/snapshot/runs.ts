@@ -35,7 +35,7 @@ export function addRun(fold: Fold, tool: ShellCall, ending: Ending): void {
   const wasWrongGuess = failure?.unproven.length === 0;
   for (const check of run.checks) if (!wasWrongGuess || check.result === "passed") addCheck(snapshot, check);
   if (ending.exitCode === 0 && run.work.some(({ program, args }) => program === "git" && args.includes("commit")))
-    addCommit(snapshot, tool.command, ending.output);
+    addCommit(fold, tool.command, ending.output);
 }
 
 /** A command that runs on in the background shows which checks the agent uses and no more. */
@@ -59,11 +59,13 @@ function addCheck(snapshot: Snapshot, { text, kind, result }: CheckStep): void {
   snapshot.checks = checks;
 }
 
-function addCommit(snapshot: Snapshot, command: string, output: string): void {
+function addCommit(fold: Fold, command: string, output: string): void {
   const printed = /^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.+)$/m.exec(output.slice(0, COMMIT_OUTPUT_SCANNED));
   const asked = /\bgit commit\b[^\n]{0,200}? -\w{0,3}m\s*["'](?:\$\(cat <<-?\s*['"]?\w+['"]?\s*)?([^\n"']+)/.exec(
     command,
   )?.[1];
   const subject = printed ? `${printed[1]} ${printed[2]}` : asked;
-  if (subject) pushCapped(snapshot.commits, excerpt(subject, 100), KEPT.commits);
+  if (!subject) return;
+  pushCapped(fold.snapshot.commits, excerpt(subject, 100), KEPT.commits);
+  fold.onlyInherited = false;
 }

@@ -20,9 +20,15 @@ export function loadSnapshot(session: Session): Snapshot {
   return session.once(readSnapshot);
 }
 
+/** Whether the session itself edited a file or made a commit. Its snapshot may also list those that it inherited. */
+export function hasOwnChanges(session: Session): boolean {
+  const { snapshot, onlyInherited } = session.once(catchUp).fold;
+  return !onlyInherited && snapshot.files_edited.length + snapshot.commits.length > 0;
+}
+
 function readSnapshot(session: Session): Snapshot {
-  const { snapshot: folded, timeline } = catchUp(session);
-  const snapshot = { ...folded };
+  const { fold, timeline } = session.once(catchUp);
+  const snapshot = { ...fold.snapshot };
   if (session.journal.state.hasNotes) addJournalled(snapshot, session, timeline);
   return snapshot;
 }
@@ -48,14 +54,14 @@ export function offerInheritance(session: Session, earlier: Snapshot): void {
   save(session, workspace.home.sessionPath(host.name, id, "snapshot.json"), stored);
 }
 
-function catchUp(session: Session): { snapshot: Snapshot; timeline: Timeline } {
+function catchUp(session: Session): { fold: Fold; timeline: Timeline } {
   const { workspace, host, id, transcript } = session;
   const path = id === "" ? undefined : workspace.home.sessionPath(host.name, id, "snapshot.json");
   const stored = path === undefined ? undefined : readStoredFold(path);
   const kept = stored?.transcript === transcript ? stored : undefined;
   const timeline = kept && "timeline" in kept && TIMELINE.is(kept.timeline) ? kept.timeline : TIMELINE.empty();
-  const partial = ({ snapshot }: Fold): { snapshot: Snapshot; timeline: Timeline } => ({
-    snapshot: { ...snapshot, partial: true },
+  const partial = (fold: Fold): { fold: Fold; timeline: Timeline } => ({
+    fold: { ...fold, snapshot: { ...fold.snapshot, partial: true } },
     timeline,
   });
   const ref = transcript === undefined ? undefined : host.transcript.stat(transcript);
@@ -65,7 +71,7 @@ function catchUp(session: Session): { snapshot: Snapshot; timeline: Timeline } {
   const fresh = (): Fold => ({ ...FOLD.empty(), briefedOn: stored?.fold.briefedOn, remembers });
   const from: Cursor | undefined = kept?.cursor;
   let fold = kept ? { ...kept.fold, remembers } : fresh();
-  if (from?.trail && !hasChanged(ref, from)) return { snapshot: fold.snapshot, timeline };
+  if (from?.trail && !hasChanged(ref, from)) return { fold, timeline };
   if (!from?.trail) timeline.rewound = Boolean(host.transcript.replaces?.(transcript).length);
   const visit = (entry: Entry, position: number): void => {
     applyEntry(fold, entry, position);
@@ -82,7 +88,7 @@ function catchUp(session: Session): { snapshot: Snapshot; timeline: Timeline } {
     const { done, cursor } = follow(host, transcript, { from, deadline, visit, restart });
     timeline.rewound ||= passedRewind(cursor);
     if (path) save(session, path, { version: FOLD_VERSION, transcript, cursor, fold, timeline });
-    if (done) return { snapshot: fold.snapshot, timeline };
+    if (done) return { fold, timeline };
     // The latest work matters most. It is shown now, and folded in order on a later call.
     const latest = { state: cursor.state, position: Math.max(cursor.position, ref.end - LATEST_BYTES) };
     peekAhead(host, transcript, latest, visit, Date.now() + TIME_BOX_MS / 4);

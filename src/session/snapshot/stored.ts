@@ -55,6 +55,8 @@ export const FOLD = record({
   goalIsSlight: startingAt(flag, true),
   /** `remember:` stores a rule in this session. */
   remembers: flag,
+  /** Its edited files and commits are all those of the work that it took over. */
+  onlyInherited: flag,
   /** The work that the session was briefed on. Its first prompt decides whether that goes on. */
   briefedOn: optional(
     shape<Inheritance>((part) => isObject(part) && SNAPSHOT.is(completed(SNAPSHOT, part)), SNAPSHOT.empty),
