@@ -200,6 +200,22 @@ describe("what is not proposed", () => {
     expect(pending(box)).toContain("Always use pnpm, not npm.");
   });
 
+  test("a rule that was offered in a rewound turn, at a later bare remember", () => {
+    using box = sandbox();
+    const session = claudeSession(box);
+    session.submit("Add retries to the uploader");
+    session.say("Done.");
+    session.submit(PNPM);
+    session.say("Noted.");
+    expect(endTurn(session)).toContain("Proposed rule");
+    session.rewind();
+    session.submit("go on");
+    session.say("Done.");
+    endTurn(session);
+    expect(session.submit("remember").notice).toContain("No rule waits here");
+    expect([approved(box), pending(box)]).toEqual([[], []]);
+  });
+
   test("a rule from a scripted run, unless memory.from_scripts is on", async () => {
     using box = sandbox();
     const session = claudeSession(box);

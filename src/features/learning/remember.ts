@@ -17,6 +17,7 @@ import { isBareRemember, type StatedRule, statedHash, statedRules } from "../../
 import { isScripted } from "../../session/scripted.ts";
 import { LANGUAGES } from "../../workspace/language.ts";
 import type { Feature, HookContext, Outcome } from "../feature.ts";
+import { propose } from "../rules/proposals.ts";
 import { listenerOf } from "../rules/telling.ts";
 import { LONGEST_OFFER, mention, offer, offerProposals, scopeName, wordingKey } from "./offer.ts";
 import { LEARNING } from "./state.ts";
@@ -152,7 +153,7 @@ function storeRules(store: Store, rules: StatedRule[], context: HookContext): Ou
 
 export const remember: Feature<"prompt"> = {
   name: "remember",
-  run(context) {
+  async run(context) {
     const { event, workspace } = context;
     if (event.automatic || isScripted(context)) return undefined;
     const rules = statedRules(event.text);
@@ -163,6 +164,8 @@ export const remember: Feature<"prompt"> = {
     const open = withoutPrivate(event.text);
     if (rules.some(({ text }) => open !== event.text && !open.includes(text)))
       return { notice: "Not remembered: private text is never stored." };
+    // A rewind since the offer takes its proposal back, and only the transcript shows one.
+    if (isBare && !workspace.home.readOnly) await propose([context], context.deadline);
     try {
       const work = (store: Store): Outcome =>
         isBare ? approveOffered(store, context) : storeRules(store, rules, context);
