@@ -17,6 +17,25 @@ const personal = (box) => join(box.state, "guards.toml");
 const add = (box, ...args) => box.cli(["guard", "add", ...args]);
 
 describe("guards", () => {
+  test("take no secret in a pattern, but may ban the text that starts one", () => {
+    using box = sandbox();
+    const command = "curl -u admin:hunter2Xk9pQ7";
+    for (const args of [
+      ["--command", command],
+      ["--command", "curl", "--except", command],
+      ["--path", "<private>hunter2</private>/"],
+    ]) {
+      const { stderr } = add(box, ...args, "--reason", "No.");
+      expect(stderr).toContain("seems to hold a secret");
+      expect(stderr).not.toContain("hunter2");
+    }
+    expect(existsSync(personal(box))).toBe(false);
+    for (const text of ["ghp_", "-----BEGIN RSA PRIVATE KEY-----"]) {
+      add(box, "--text", text, "--reason", "No keys.");
+      expect(box.read(personal(box))).toContain(text);
+    }
+  });
+
   test("refuse with their reason, in subagents too, count it, and end when removed", () => {
     using box = sandbox();
     const session = claudeSession(box);

@@ -72,6 +72,8 @@ export function guardProblems(workspace: Workspace): string[] {
 /** Adding a guard that is already there changes nothing, and returns that one. */
 export function addGuard(workspace: Workspace, draft: GuardDraft, options: AddOptions = {}): Guard {
   const { scope = "personal", enabled = true, memory, memory_uid, project } = options;
+  // A memory's guard comes from its redacted words, or from a copy that must be restored whole.
+  if (memory_uid === undefined) refuseSecrets(draft);
   let added = checked({ ...draft, id: options.id ?? nameFor(draft), scope, enabled, memory, memory_uid, project });
   rewrite(workspace, scope, (text, { guards }) => {
     const twin = guards.find((guard) => sameGuard({ ...guard, id: options.id ? guard.id : added.id }, added));
@@ -95,6 +97,7 @@ export function editGuard(workspace: Workspace, id: string, changes: GuardChange
     value === undefined ? [] : [[field, value ?? undefined]],
   );
   const edited = checked({ ...found, ...Object.fromEntries(given) });
+  refuseSecrets(edited, found);
   replaceGuards(workspace, found.scope, (guard) => (guard.id === id ? edited : guard));
   return edited;
 }
@@ -125,6 +128,22 @@ function findGuard(workspace: Workspace, id: string, scope: GuardScope | undefin
 function tomlValue(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(tomlValue).join(", ")}]`;
   return JSON.stringify(value).replaceAll("\u007f", "\\u007f");
+}
+
+/** `texts` are left out: a guard against adding a secret has to spell what one looks like. */
+function patternsOf(draft: GuardDraft): string[] {
+  const { commands, paths, folders, requires, before, when, except } = draft;
+  return [commands, paths, folders, requires, before, when, except].flatMap((list) => list ?? []);
+}
+
+/** A redacted pattern would match nothing. One that is in the file already must not stand in the way of other changes. */
+function refuseSecrets(draft: GuardDraft, stored?: GuardDraft): void {
+  const kept = stored ? patternsOf(stored) : [];
+  const secret = patternsOf(draft).find((pattern) => !kept.includes(pattern) && redact(pattern) !== pattern);
+  if (secret !== undefined)
+    throw new UserError(
+      `cannot save this guard: "${redact(secret)}" seems to hold a secret, and guards are stored as plain text. Leave that part out.`,
+    );
 }
 
 function checked(guard: Guard): Guard {
