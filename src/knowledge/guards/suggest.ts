@@ -117,6 +117,11 @@ function bannedBy(phrase: string, rule: string): Target {
     const lease = rule.includes("with-lease") ? [] : ["git push --force-with-lease"];
     return { commands: ["git push --force", ...lease], paths: [] };
   }
+  const pushes =
+    /^(?:directly )?(?:git )?push(?:ing)? (?:(?:code|commits|changes|anything) )?(?:directly |straight )?(?:on)?to /i.exec(
+      phrase,
+    );
+  if (pushes) return { commands: allOf(phrase.slice(pushes[0].length), pushTo), paths: [] };
   const skips = /^(?:us(?:e|ing)|pass(?:ing)?|commit(?:ting)? with) `?--no-verify`?/i.exec(phrase);
   if (skips && HARMLESS_END.test(phrase.slice(skips[0].length)))
     return { commands: ["git commit --no-verify", "git push --no-verify"], paths: [] };
@@ -155,6 +160,12 @@ function commandAt(text: string, isRun = false): ParsedPhrase | undefined {
   const command = [quoted ? taken[0] : program, ...taken.slice(1)].join(" ");
   if (!isProgram || !readPrefix(command) || /[<>(…]|\.\.\./.test(command)) return undefined;
   return [command, text.slice(quoted?.[0].length ?? command.length)];
+}
+
+function pushTo(text: string): ParsedPhrase | undefined {
+  const [whole, , branch] =
+    /^(?:the )?(`?)(?:origin[/ ])?(main|master|trunk|develop)\b\1(?: branch(?:es)?)?/i.exec(text) ?? [];
+  return whole && branch ? [`git push * ${branch.toLowerCase()}`, text.slice(whole.length)] : undefined;
 }
 
 function pathAt(text: string): ParsedPhrase | undefined {

@@ -49,6 +49,11 @@ function tokenise(text: string): string[] {
     .toLowerCase()
     .replace(/[’‘]/g, "'")
     .replace(/\b(?:\w{2,6}n't|dont|cannot|no longer)\b/g, "not")
+    .replace(
+      /(\bis|\bare|'s|\bnot) (?:fine|ok|okay|alright|acceptable|permitted)(?= to\b| now\b|[.!]?$)/g,
+      "$1 allowed",
+    )
+    .replace(/\b(?:feel free to|you may)\b/g, "")
     .replace(/'(?:s|re|ll|ve|d|m)\b/g, "")
     .replace(/^\s*no[,.!]/, "")
     .replace(/\bforce[- ]?push(?:es|ed|ing)?\b/g, "force_push")
