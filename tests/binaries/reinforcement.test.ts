@@ -84,3 +84,10 @@ test("all blocks of a 100-prompt session take under a tenth of a 200k window", (
   }
   expect(total).toBeWithin(5000, 20_000);
 });
+
+test("the quiet profile says that markers are the repository's", () => {
+  using box = sandbox({ env: { TIDEMARK_PROFILE: "quiet" }, files: { ".tidemark/rules.md": marker(1, "First.") } });
+  expect(rulesOf(claudeSession(box).submit("Hello"))).toBe(
+    "<quality-reinforcement>\nFrom this repository's rule files:\n- First.\n</quality-reinforcement>",
+  );
+});

@@ -283,7 +283,9 @@ describe("the quiet profile", () => {
   test("still sends markers", () => {
     const files = { ".tidemark/rules.md": '<!-- L2-REINJECT: rank=1, content="Test first." -->' };
     using box = sandbox({ env: QUIET, files });
-    expect(started(box).submit("Next").context).toBe("<quality-reinforcement>\nTest first.\n</quality-reinforcement>");
+    expect(started(box).submit("Next").context).toBe(
+      "<quality-reinforcement>\nFrom this repository's rule files:\n- Test first.\n</quality-reinforcement>",
+    );
   });
 
   test("tells pinned rules again each 50,000 tokens, at a prompt or a tool call", () => {

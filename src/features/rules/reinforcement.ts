@@ -7,6 +7,8 @@ import { tellOnce } from "../problems.ts";
 
 const FULL_BUDGET = 600;
 const TOP_BUDGET = 100;
+/** Without it a cloned repository would speak as the user. The text of the `full` profile is fixed. */
+const SOURCE = "From this repository's rule files:";
 
 /** Reminders of the quality framework, so they follow its switches. */
 function builtInRules(config: Config): Parts["markers"] {
@@ -51,7 +53,7 @@ export const reinforcement: Feature = {
           markers.length > 0
             ? `every prompt: ${full ? "all" : "the top"} rule markers`
             : "every prompt: the built-in rules",
-        sections: [{ items: rules }],
+        sections: [{ title: config.profile === "quiet" ? SOURCE : undefined, items: rules }],
         delivered() {
           if (!full || config["reinforcement.full_every_tokens"] === 0) return;
           context.journal.append({ k: "full-rules", tokens: context.reading().tokens ?? 0 });
