@@ -42,6 +42,9 @@ describe("the goal", () => {
     "No, that's wrong, you edited the wrong file",
     "Nein, das ist die falsche Datei",
     "go on, use a subagent",
+    "try again with a smaller batch",
+    "Retry, but without the cache flag",
+    "ok, run it again using the staging database",
     "why is that so slow?",
     "run the tests",
   ])("outlasts %j and the work that follows", (text) => {
@@ -56,6 +59,8 @@ describe("the goal", () => {
     "No, forget that. Add a login page",
     "can you review PR 227?",
     "Push notifications fail on iOS",
+    "Retry failed uploads with a backoff",
+    "Try again, then add a login page",
     "No tests exist for the parser. Write some.",
     "It would be nice to have dark mode",
   ])("gives way to %j", (text) => expect(folded(done(TASK), user(text), say("Done.")).goal).toBe(text));

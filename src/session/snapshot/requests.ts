@@ -12,7 +12,7 @@ import { contentWords, isSteering, saysGoOn } from "./steering.ts";
 export type Intent = "task" | "question" | "aside" | "steering";
 
 /** Up to this many words of content, a prompt of each kind brings no task with it. */
-const MAX_WORDS = { goOn: 4, remark: 5, chore: 5, aside: 6, answer: 8, correction: 12, question: 40 };
+const MAX_WORDS = { goOn: 4, remark: 5, chore: 5, aside: 6, answer: 8, retry: 8, correction: 12, question: 40 };
 
 const FILLER =
   /^(?:(?:hm+|oh|ah|ok|okay|and|but|so|well|sorry|yes|yeah|btw|now|also|just|please|then|wait|question|quick question|by the way)\b[,.:! ]*){1,3}/i;
@@ -34,6 +34,9 @@ const OPENS_WITH_A_NOUN =
   /^\w+ (?!(?:if|when|once|what|it|that|this)\b)\w+ (?:is|are|fails?|should|must|do(?:es)?n)\b/i;
 const CHORE =
   /^(?:(?:can|could) you )?(?:(?:re-?)?run (?:`|it\b|(?:all |the )*(?:tests?|lint|build|checks?)\b)|commit|push|rebase|(?:create|open|make) (?:an? |the )?(?:draft )?(?:pr|pull request)\b|use (?:an? )?sub-?agents?)/i;
+/** "Try again with a smaller batch" gives a hint for the same task. "Retry failed uploads" is a task. */
+const RETRY =
+  /^(?:(?:can|could) you |let['’]?s )?(?:(?:try|do|run) (?:it |that |this )?(?:again|once more|one more time)|retry(?: it| that| this)?)(?:[,.:;]| -| (?:with|without|using|but|this time|now)\b)(?!.*\b(?:also|then)\b)/i;
 const ENDS_AS_QUESTION = /[?？؟]\W{0,3}$|[吗呢か]。?$/;
 const OPENS_AS_QUESTION =
   /^(?:why|what|where|which|who|how|did|does|is (?:it|this|that|there)|are (?:you|we|there))\b/i;
@@ -71,6 +74,7 @@ export function intentOf(prompt: string): Intent {
     (corrects && !CHANGE_OF_PLAN.test(asked)) ||
     (words <= MAX_WORDS.question && APPROVES.test(asked) && !NAMES_WORK.test(asked)) ||
     (saysGoOn(asked) && words <= goOnLimit(asked) && !OPENS_WITH_A_NOUN.test(asked)) ||
+    (words <= MAX_WORDS.retry && RETRY.test(asked) && !OPENS_WITH_A_NOUN.test(asked)) ||
     (words <= MAX_WORDS.chore && CHORE.test(asked) && !OPENS_WITH_A_NOUN.test(asked)) ||
     (words <= MAX_WORDS.remark && REMARK.test(asked) && !TROUBLE.test(asked));
   return steers ? "steering" : "task";
