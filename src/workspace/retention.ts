@@ -40,7 +40,18 @@ function removeIfLeftover(home: Home, path: string): void {
   if (path.endsWith(".tmp") && Date.now() - (statOf(path)?.mtimeMs ?? Date.now()) > HOUR) home.remove(path);
 }
 
-/** Removes journals, caches and checkpoints past `retention.days`, and leftovers. At most once a day. */
+/** A damaged recall index holds the text of sessions. A damaged memory store may be the only copy, and stays. */
+function removeDamagedIndexes(workspace: Workspace): void {
+  const { home, config } = workspace;
+  const oldest = expiredBefore(workspace, config["recall.retention_days"]);
+  for (const { name } of listDir(home.dir)) {
+    const path = join(home.dir, name);
+    if (path.startsWith(`${home.path("recall")}.damaged-`) && (statOf(path)?.mtimeMs ?? oldest) < oldest)
+      home.remove(path);
+  }
+}
+
+/** Removes journals, caches and checkpoints past `retention.days`, old damaged indexes and leftovers. At most once a day. */
 export function removeExpired(workspace: Workspace, deadline: number): void {
   const { home, config, unsure } = workspace;
   const now = Date.now();
@@ -54,6 +65,7 @@ export function removeExpired(workspace: Workspace, deadline: number): void {
       else removeIfLeftover(home, path);
       return Date.now() < deadline;
     });
+  removeDamagedIndexes(workspace);
   if (!EXPIRING.every((place) => sweep(home.path(place), 1))) return;
   for (const folder of [home.dir, home.path("projects"), home.path("fixes")]) removeLeftovers(home, folder);
   home.write(home.path("pruned"), JSON.stringify({ v: 1, ...doubtOfClock(home, now) }));

@@ -1,6 +1,6 @@
 import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
-import { mkdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { SYNTHETIC } from "../../src/hosts/synthetic.ts";
 import { RECALL_MIGRATIONS } from "../../src/knowledge/recall/store.ts";
@@ -128,4 +128,27 @@ test("a repository whose folder was renamed keeps its sessions, indexed or not",
   const cwd = join(box.dir, "renamed");
   renameSync(box.cwd, cwd);
   expect(texts(box, "topic", { cwd }).sort()).toEqual(["topic cellist", "topic drummer"]);
+});
+
+test.each([
+  ["expires, and a memory store does not", "", [false, false, true, true]],
+  ["stays while the settings are in doubt", "[recall\n", [true, true, true, true]],
+])("a damaged index that was set aside %s", (_name, config, expected) => {
+  using box = sandbox();
+  mkdirSync(box.state, { recursive: true });
+  writeFileSync(join(box.state, "config.toml"), config);
+  const days = {
+    "recall.db.damaged-1": 100,
+    "recall.db.damaged-1-wal": 100,
+    "recall.db.damaged-2": 60,
+    "memory.db.damaged-1": 100,
+  };
+  const paths = Object.entries(days).map(([name, age]) => {
+    const [path, time] = [join(box.state, name), new Date(Date.now() - age * 86_400_000)];
+    writeFileSync(path, "text");
+    utimesSync(path, time, time);
+    return path;
+  });
+  claudeSession(box).start();
+  expect(paths.map((path) => existsSync(path))).toEqual(expected);
 });
