@@ -1,12 +1,13 @@
 /** The optional pass in which a command of the user's choosing, such as `claude -p`, rewords and filters proposals. */
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
 import { messageOf } from "../../lib/errors.ts";
 import { excerpt } from "../../lib/excerpt.ts";
 import { writeAtomic } from "../../lib/files.ts";
+import { removeScratch } from "../../lib/scratch.ts";
 import type { Env } from "../../model/event.ts";
 import { configFile } from "../../workspace/config/load.ts";
 import { cleanText, type Memory } from "./memory.ts";
@@ -48,7 +49,7 @@ function ask(command: string, input: string, env: Env): Answer {
       throw new Error('its answer is not a JSON array of {"id", "text"}', { cause });
     }
   } finally {
-    rmSync(cwd, { recursive: true, force: true });
+    removeScratch(cwd);
   }
 }
 
