@@ -165,3 +165,13 @@ test('the literals are those of the word lists; "bun scripts/detector/literals.t
   detectCorrections("No, always use pnpm, not npm.");
   expect(literals().map(String)).toEqual([...assembled()].sort());
 });
+
+test.each(["QWEN.md", "copilot-instructions.md"])("%s is a rule file, as CLAUDE.md is", (file) => {
+  const found = (name) =>
+    detectCorrections(`Public functions get docstrings. Add that to ${name}`).map(({ text, confidence }) => [
+      text,
+      confidence,
+    ]);
+  expect(found("CLAUDE.md")).toHaveLength(1);
+  expect(found(file)).toEqual(found("CLAUDE.md"));
+});

@@ -1,7 +1,7 @@
 // Word lists, written for `anyOf`. They describe the language of rules in general, never one repository.
 
 /** Where people keep rules for an agent. */
-export const RULEBOOK = String.raw`(?:claude|agents?|gemini|contributing|conventions)[. ]md, skill\.md,
+export const RULEBOOK = String.raw`(?:claude|agents?|gemini|qwen|copilot-instructions|contributing|conventions)[. ]md, skill\.md,
   [\w-]{1,60}\.mdc, \.?cursorrules,
   (?<!(?:lint|firewall|validation|rewrite|css|business|routing|branch|alert) )rules?(?! engine),
   (?:your|to|a) memory(?! leak), guidelines, style guide, (?:agents?|your|project|copilot)[- ](?:instructions|file|notes),

@@ -26,7 +26,7 @@ export const WEIGHT_WIDTH = 4;
 const ENTRY_WIDTH = NAME_WIDTH + WEIGHT_WIDTH + 1;
 
 const RULEBOOK =
-  /\b(?:(?:claude|agents?|gemini) md|mdc|cursorrules|(?:a|the|that|our|your) rules?|(?:your|to|a) memory|memori[sz]e|conventions?|style guide)\b/;
+  /\b(?:(?:claude|agents?|gemini|qwen|copilot[- ]instructions) md|mdc|cursorrules|(?:a|the|that|our|your) rules?|(?:your|to|a) memory|memori[sz]e|conventions?|style guide)\b/;
 const LASTING =
   /\b(?:from (?:now|here) on|(?:going|moving) forward|in (?:the )?future|next time|as a (?:general )?rule|whenever|(?:every|each) time|always|never)\b/;
 const TOLD =
