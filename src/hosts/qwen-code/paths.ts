@@ -4,6 +4,9 @@ import type { Env } from "../../model/event.ts";
 import { userHome } from "../../workspace/home.ts";
 import { peekSettings } from "../shared/peek-settings.ts";
 
+/** `node:crypto` would cost every hook its load. */
+declare const Bun: { CryptoHasher: new (name: string) => { update(text: string): { digest(as: "hex"): string } } };
+
 function folderFrom(setting: string, env: Env): string {
   return /^~(?:[\\/]|$)/.test(setting) ? join(userHome(env), setting.slice(1)) : resolve(setting);
 }
