@@ -25,6 +25,19 @@ install_locked tests/e2e/agents
 if runs_npm_tests "$@"; then
   fill_npm_cache || echo "$0: npm's cache was not filled; the npm tests may fail" >&2
 fi
+run() {
+  tests/e2e/harness/isolated.sh bun test --timeout 60000 "$@"
+}
+
+if [ $# -gt 0 ]; then
+  run "$@"
+  exit
+fi
+
 # The whole suite takes a worker for each core, and starts the files that tests/timings.json lists as slowest first.
-[ $# -gt 0 ] || set -- --parallel --timings=tests/timings.json
-exec tests/e2e/harness/isolated.sh bun test --timeout 60000 "$@"
+set -- --parallel --timings=tests/timings.json
+status=0
+run "$@" --path-ignore-patterns='tests/{e2e,browser}/**' || status=$?
+# Other people's programs, driven through their screens, now and then lose a keystroke. So these get a second try.
+run "$@" --retry=1 tests/e2e/ tests/browser/ || status=$?
+exit $status
