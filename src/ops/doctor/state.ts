@@ -73,7 +73,10 @@ export function checkStorage({ home }: Workspace): Verdict[] {
       checkDatabase(home.path("recall"), RECALL_MIGRATIONS, "Delete it; the next query builds it again."),
     ),
     ...setAside.map(({ name }) =>
-      warning(`${join(home.dir, name)} was set aside as damaged.`, name.startsWith("recall") ? "Delete it." : `${restoreAdvice(home)} Then delete it.`),
+      warning(
+        `${join(home.dir, name)} was set aside as damaged.`,
+        name.startsWith("recall") ? "Delete it." : `${restoreAdvice(home)} Then delete it.`,
+      ),
     ),
   ];
 }
