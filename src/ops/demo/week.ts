@@ -1,4 +1,4 @@
-/** A made-up week on all four agents, for `demo --ui`. The hooks and the CLI leave the state that the dashboard shows. */
+/** A made-up week on four agents, for `demo --ui`. The hooks and the CLI leave the state that the dashboard shows. */
 
 import { utimesSync } from "node:fs";
 import { join } from "node:path";
