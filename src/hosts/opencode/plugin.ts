@@ -101,6 +101,8 @@ interface Session {
   /** The end hook has not run since the last work. */
   unfinished?: boolean;
   ending?: Promise<unknown>;
+  /** The hooks of the last pause. A prompt waits for them, or the end hook would take it for read. */
+  pausing?: Promise<void>;
   /** A turn is under way whose end the stop hook has yet to judge. An interrupt or an error ends it unjudged. */
   inTurn?: boolean;
   /** The stop hook has sent the agent back since the user's last prompt. */
@@ -232,17 +234,22 @@ export default async function tidemark({ client, directory }: { client: Client; 
     return session.ending;
   }
 
-  /** Asks the stop hook, and returns whether it has sent the agent back. */
-  async function sendsBack(session: Session): Promise<boolean> {
-    if (!session.inTurn) return false;
+  const sendBack = quietly(async ({ id, agent, model }: Session, text: string) =>
+    client.session.promptAsync({
+      path: { id },
+      body: { agent, model, parts: [{ type: "text", text, synthetic: true }] },
+    }),
+  );
+
+  /** The stop hook may send the agent back. Otherwise the pause counts as an end. */
+  async function pause(session: Session): Promise<void> {
+    const { inTurn, continued = false } = session;
     session.inTurn = false;
-    const { id, agent, model, continued = false } = session;
-    const { refusal } = await ask("stop", "session.idle", session, { stop_hook_active: continued });
-    if (!refusal) return false;
+    const { refusal } = inTurn ? await ask("stop", "session.idle", session, { stop_hook_active: continued }) : {};
+    if (!refusal) return void (await end(session, "session.idle"));
     session.continued = true;
-    const parts = [{ type: "text", text: refusal, synthetic: true }];
-    await client.session.promptAsync({ path: { id }, body: { agent, model, parts } });
-    return true;
+    // Not awaited: the prompt that it sends waits for this pause.
+    void sendBack(session, refusal);
   }
 
   const beforeTool = quietly(async ({ tool, sessionID }: Call, { args }: { args?: Fields }) =>
@@ -264,7 +271,10 @@ export default async function tidemark({ client, directory }: { client: Client; 
       const session = sessions.get(sessionID);
       if (!session) return;
       if (event.type === "session.error") session.inTurn = false;
-      if (event.type === "session.idle" && !(await sendsBack(session))) await end(session, event.type);
+      if (event.type === "session.idle") {
+        session.pausing = pause(session);
+        await session.pausing;
+      }
       if (event.type === "session.deleted") sessions.delete(sessionID);
       if (event.type !== "message.updated") return;
       noteFill(session, info);
@@ -278,7 +288,7 @@ export default async function tidemark({ client, directory }: { client: Client; 
     // Parts added here are stored, so every later request repeats them and the cached prefix holds.
     "chat.message": quietly(async (_input: unknown, { message, parts }: { message: Info; parts: Part[] }) => {
       const session = await sessionFor(message.sessionID);
-      await session.ending;
+      await session.pausing;
       const { model } = message;
       if (model && (model.modelID !== session.model?.modelID || model.providerID !== session.model.providerID)) {
         session.model = model;
