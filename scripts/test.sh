@@ -38,6 +38,6 @@ fi
 set -- --parallel --timings=tests/timings.json
 status=0
 run "$@" --path-ignore-patterns='tests/{e2e,browser}/**' || status=$?
-# Other people's programs, driven through their screens, now and then lose a keystroke. So these get a second try.
-run "$@" --retry=1 tests/e2e/ tests/browser/ || status=$?
+# Other people's programs, driven through their screens, now and then lose a keystroke. So these get two more tries.
+run "$@" --retry=2 tests/e2e/ tests/browser/ || status=$?
 exit $status

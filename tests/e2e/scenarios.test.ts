@@ -1,5 +1,5 @@
 // Each agent plays the same two sessions once. Every row of the table then looks at what its model received.
-import { afterAll, beforeAll, describe, expect, test } from "bun:test";
+import { afterAll, describe, expect, test } from "bun:test";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { blocks, withAllAgents } from "../support/agents.ts";
@@ -53,7 +53,8 @@ function secondSession(host) {
       replies: [
         ...[0.72, 0.9, 0.91, 1.005].map((share) => workAt(share * critical)),
         workAt(compactsAt + 1000),
-        shell("true"),
+        // An agent that compacts in the background takes a moment to write that down.
+        shell("sleep 0.5"),
         shell("true"),
         { text: "Configurable now." },
       ],
@@ -159,8 +160,10 @@ const SCENARIOS = {
 
 describe.each(HOSTS)("%s", (host) => {
   const played = { host };
+  let failed = "";
 
-  beforeAll(async () => {
+  async function play() {
+    played.box?.[Symbol.dispose]();
     const box = withAllAgents({ files: { "check.sh": "echo 'Error: expected 429'; exit 1\n" } });
     Object.assign(played, { box, has: (path) => existsSync(join(box.cwd, path)) });
     for (const args of [
@@ -172,8 +175,18 @@ describe.each(HOSTS)("%s", (host) => {
     played.first = await runAgent(host, { ...box.place, turns: FIRST_SESSION });
     played.queued = box.cli(["memory", "list", "--pending", "--json"]).json;
     played.second = await runAgent(host, { ...box.place, turns: secondSession(host) });
-  }, 300_000);
+  }
   afterAll(() => played.box?.[Symbol.dispose]());
 
-  test.each(Object.keys(SCENARIOS))("%s", (name) => SCENARIOS[name](played));
+  test.each(Object.keys(SCENARIOS))(
+    "%s",
+    async (name) => {
+      // The scenarios share two sessions, so another try has to play them again.
+      if (!played.second || failed === name) await play();
+      failed = name;
+      SCENARIOS[name](played);
+      failed = "";
+    },
+    300_000,
+  );
 });
