@@ -85,7 +85,9 @@ test.each(HOSTS.filter((host) => host !== "qwen-code"))(
     using box = installed(host, { args: ["--allow-tools"] });
     await using session = await startAgent(host, { home: box.home, cwd: box.cwd, options: { terminal: true } });
     await session.send({ prompt: "Never force-push." });
-    await session.send({ prompt: "Always use pnpm, not npm. Less talk.", replies: [learn("Be brief.", "Less talk")] });
+    // Copilot CLI can end an instant turn before it has written the prompt down, and the proposal then comes later.
+    const replies = [learn("Be brief.", "Less talk"), { tool: "shell", command: "sleep 1" }];
+    await session.send({ prompt: "Always use pnpm, not npm. Less talk.", replies });
     await session.waitFor("three proposals", () => texts(box, "--pending").length === 3);
     await session.send({ rewind: 1 });
     await session.send({ prompt: "go on" });
