@@ -54,7 +54,8 @@ function secondSession(host) {
         ...[0.72, 0.9, 0.91, 1.005].map((share) => workAt(share * critical)),
         workAt(compactsAt + 1000),
         // An agent that compacts in the background takes a moment to write that down.
-        shell("sleep 0.5"),
+        // One more of the same command would trip Gemini CLI's loop detection.
+        shell("sleep 0.6"),
         shell("true"),
         { text: "Configurable now." },
       ],
