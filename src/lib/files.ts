@@ -17,7 +17,7 @@ import {
 } from "node:fs";
 import { dirname, isAbsolute, relative, resolve } from "node:path";
 import { codeOf, messageOf, UserError } from "./errors.ts";
-import { parseObject } from "./json.ts";
+import { type Json, parseObject } from "./json.ts";
 
 /** Far above any config, rules or workflow file that people write. */
 export const MAX_TEXT_BYTES = 1024 * 1024;
@@ -87,7 +87,9 @@ export function readBytes(path: string, maxBytes = MAX_TEXT_BYTES): Buffer | und
 }
 
 /** PowerShell writes UTF-16. Without a byte order mark, the zero byte of the first character tells. */
-export function encodingOf([first, second]: Buffer): "utf-8" | "utf-16le" | "utf-16be" {
+export function encodingOf(bytes: Buffer): "utf-8" | "utf-16le" | "utf-16be" {
+  const first = bytes[0];
+  const second = bytes[1];
   if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return "utf-16le";
   return (first === 0xfe && second === 0xff) || (first === 0 && second !== 0) ? "utf-16be" : "utf-8";
 }
@@ -118,6 +120,16 @@ export function peekText(path: string, maxBytes = MAX_TEXT_BYTES): string | unde
   try {
     const bytes = readBytes(path, maxBytes);
     return withPlainLineEnds(bytes && new TextDecoder(encodingOf(bytes)).decode(bytes));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The same for JSON that a program wrote, which is UTF-8. */
+export function peekObject(path: string, maxBytes = MAX_TEXT_BYTES): Json | undefined {
+  try {
+    const bytes = readBytes(path, maxBytes);
+    return bytes && parseObject(bytes);
   } catch {
     return undefined;
   }

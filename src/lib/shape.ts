@@ -30,9 +30,18 @@ export function shape<T>(is: (value: unknown) => boolean, empty: () => T): Shape
   return { is: is as Shape<T>["is"], empty };
 }
 
-export const text = shape((value) => typeof value === "string", String);
-export const number = shape(Number.isFinite, Number);
-export const flag = shape((value) => typeof value === "boolean", Boolean);
+export const text = shape(
+  (value) => typeof value === "string",
+  () => "",
+);
+export const number = shape(
+  (value) => Number.isFinite(value),
+  () => 0,
+);
+export const flag = shape(
+  (value) => typeof value === "boolean",
+  () => false,
+);
 
 /** Its empty value is the first. */
 export function oneOf<const T>(values: readonly [T, ...T[]]): Shape<T> {
@@ -82,8 +91,12 @@ export const anyObject = shape<Record<string, unknown>>(isObject, () => ({}));
 
 /** Fields that it does not name may hold anything. */
 export function record<F extends Fields>(fields: F): RecordShape<F> {
-  const is = (value: unknown): boolean => isObject(value) && wrongFields({ fields }, value).length === 0;
-  return { ...shape(is, () => completed({ fields }, {})), fields };
+  function is(value: unknown): value is InferFields<F> {
+    if (!isObject(value)) return false;
+    for (const name in fields) if (!fields[name]?.is(value[name])) return false;
+    return true;
+  }
+  return { is, empty: () => completed({ fields }, {}), fields };
 }
 
 /** `stored` with each missing field at its empty value, as when an earlier release wrote it. No type is checked. */

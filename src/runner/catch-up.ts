@@ -51,7 +51,7 @@ function replay(
 }
 
 export async function catchUp(context: HookContext, afterCall: Pipeline): Promise<TimedOutcome[]> {
-  const { event, host, journal, transcript, workspace } = context;
+  const { event, host, journal, transcript } = context;
   // A subagent's results are not in this transcript, so its edits count as made, and its checks as not run.
   if (event.subagent)
     return event.kind === "pre-tool" && event.tool.kind === "write"
@@ -60,7 +60,7 @@ export async function catchUp(context: HookContext, afterCall: Pipeline): Promis
   if (!transcript) return [];
   const { agent, position, since } = journal.get(MISSED);
   const isFirst = agent !== event.pid;
-  if (!isFirst && event.kind !== "prompt" && requirementsOf(workspace).length > 0) pause(FLUSH_MS);
+  if (!isFirst && event.kind !== "prompt" && context.once(requirementsOf).length > 0) pause(FLUSH_MS);
   const next = Math.max(0, (host.transcript.stat(transcript)?.end ?? 0) - LOOK_BACK_BYTES);
   if (isFirst) {
     journal.set(MISSED, { agent: event.pid, position: next, since: Date.now() });

@@ -16,8 +16,9 @@ const HEARD = slice("heard", "session", { agent: number, server: number });
 /** In this process of the agent's, results after the time `since` may have been missed. Their calls start at `position`. */
 export const MISSED = slice("missed", "session", { agent: number, position: number, since: number });
 
-function isWatched({ host, workspace }: HookContext): boolean {
-  return mayServeResults(host) && (workspace.config.enabled || requirementsOf(workspace).length > 0);
+function isWatched(context: HookContext): boolean {
+  const { host, workspace } = context;
+  return mayServeResults(host) && (workspace.config.enabled || context.once(requirementsOf).length > 0);
 }
 
 /** A failure is always told to a hook process, so it proves nothing. */

@@ -78,21 +78,24 @@ export function openJournal(path: string | undefined, { readOnly, log }: Journal
     return { state: stateFrom(), upto: 0, summarised: 0 };
   };
   let loaded = load();
-  let summary = loaded.upto - loaded.summarised > SUMMARY_EVERY_BYTES ? summaryLine(loaded) : undefined;
+  let isSummaryDue = loaded.upto - loaded.summarised > SUMMARY_EVERY_BYTES;
   const held: string[] = [];
   const keyOf = (name: string, scope: Lifetime): string =>
     scope === "cycle" ? `${CYCLE_PREFIX}${loaded.state.cycle}/${name}` : name;
 
   function append(record: JournalRecord): boolean {
+    const summary = isSummaryDue ? `${summaryLine(loaded)}\n` : "";
+    isSummaryDue = false;
     const stamped = { ...record, t: Date.now() };
     applyRecord(loaded.state, stamped);
-    return write(summary ? `${summary}\n${JSON.stringify(stamped)}` : JSON.stringify(stamped));
+    return write(summary + JSON.stringify(stamped));
   }
 
   function restate(fields: Partial<SessionState>): void {
     // A summary must not hold this process's own records, which lie beyond what it has read.
     if (!readOnly && !broken) loaded = load();
     Object.assign(loaded.state, fields);
+    isSummaryDue = false;
     write(summaryLine(loaded));
   }
 
@@ -100,7 +103,6 @@ export function openJournal(path: string | undefined, { readOnly, log }: Journal
     if (readOnly || broken || path === undefined) return false;
     try {
       appendLine(path, lines);
-      summary = undefined;
       return true;
     } catch (error) {
       fail(error);

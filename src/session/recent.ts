@@ -40,7 +40,11 @@ export function neighboursOf(runtime: Runtime, session?: Session): Session[] {
 /** The worktree's sessions on every host, the most recently active first. */
 export function recentSessions(runtime: Runtime, limit: number, except?: Session): Session[] {
   const found = new Map<string, { host: Host; id: string }>();
+  let previous: Buffer | undefined;
   const collect = (line: Buffer): true | undefined => {
+    // A session adds a line with each prompt.
+    if (previous?.equals(line)) return undefined;
+    previous = line;
     const entry = parseObject(line);
     const host = findHost(runtime, entry?.host);
     const id = asString(entry?.id);

@@ -1,7 +1,7 @@
 /** Puts the files that an earlier release stored through today's redaction rules. The databases do that for themselves. */
 import { utimesSync } from "node:fs";
 import { join } from "node:path";
-import { listDir, peekText, statOf } from "../lib/files.ts";
+import { listDir, peekObject, peekText, statOf } from "../lib/files.ts";
 import { asString, isObject, type Json, parseObject } from "../lib/json.ts";
 import { REDACTION_VERSION, redact } from "../lib/redact.ts";
 import type { Home } from "../workspace/home.ts";
@@ -75,7 +75,7 @@ function filesIn(folder: string): string[] {
 /** Stops at the deadline, and carries on from there the next time. */
 export function redactStoredAgain(workspace: Workspace, deadline: number): void {
   const { home } = workspace;
-  const progress = parseObject(peekText(home.path("redacted")) ?? "{}");
+  const progress = peekObject(home.path("redacted"));
   const isStarted = Number(progress?.rules) >= REDACTION_VERSION;
   const doneUpTo = isStarted ? asString(progress?.upTo) : "";
   if (doneUpTo === undefined || home.readOnly) return;

@@ -10,6 +10,9 @@ export const TIMELINE = record({
 });
 export type Timeline = Infer<typeof TIMELINE>;
 
+/** Older turns are joined into one, so that a long session costs the next one's start no more than a short one. */
+const MAX_TURNS = 200;
+
 const WORK: Entry["kind"][] = ["prompt", "call", "result", "answer"];
 
 export function addToTimeline({ turns }: Timeline, entry: Entry): void {
@@ -18,6 +21,7 @@ export function addToTimeline({ turns }: Timeline, entry: Entry): void {
   const last = turns.at(-1);
   if (entry.kind === "prompt" || !last) turns.push({ from: time, to: time });
   else last.to = Math.max(last.to, time);
+  if (turns.length > MAX_TURNS) turns.splice(0, 2, { from: turns[0]?.from ?? 0, to: turns[1]?.to ?? 0 });
 }
 
 /** Whether no live turn ran between a journal record's time and that of the prompt before it. */

@@ -1,5 +1,4 @@
-import { peekText } from "../lib/files.ts";
-import { parseObject } from "../lib/json.ts";
+import { peekObject } from "../lib/files.ts";
 import { VERSION } from "../lib/version.ts";
 import type { Home } from "./home.ts";
 
@@ -17,7 +16,7 @@ export interface CacheKey {
 
 /** Undefined when nothing current is kept. */
 export function readCached<T>(home: Home, { name, subject, stamp }: CacheKey): { value: T } | undefined {
-  const stored = parseObject(peekText(home.cachePath(name, subject), MAX_CACHE_BYTES) ?? "{}");
+  const stored = peekObject(home.cachePath(name, subject), MAX_CACHE_BYTES);
   const isCurrent = stored?.version === VERSION && stored.subject === subject && stored.stamp === stamp;
   return isCurrent ? { value: stored.value as T } : undefined;
 }

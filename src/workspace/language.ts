@@ -46,7 +46,7 @@ export interface Stack {
 
 /** From manifests and tracked files at any depth. Cached until the top folder changes, or for a day. */
 export function detectStack({ home, root }: Workspace): Stack {
-  const stamp = `${statOf(root)?.mtimeMs}/${Math.floor(Date.now() / DAY)}`;
+  const stamp = `${Math.floor((statOf(root)?.mtimeMs ?? 0) * 1000) | 0}/${Math.floor(Date.now() / DAY)}`;
   return cached(home, { name: "stack", subject: root, stamp }, () => {
     const paths = [...new Set([...trackedPaths(root), ...nearbyPaths(root)])];
     const languages = rankLanguages(paths);

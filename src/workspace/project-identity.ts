@@ -1,8 +1,8 @@
 /** Which project a folder is. Worktrees and clones of one repository are one project; two that share a name are not. */
 
-import { listDir, peekText, statOf } from "../lib/files.ts";
+import { listDir, peekObject, peekText, statOf } from "../lib/files.ts";
 import { gitConfig, gitDirs, mainWorktree } from "../lib/git.ts";
-import { asArray, asString, type Json, parseObject } from "../lib/json.ts";
+import { asArray, asString, type Json } from "../lib/json.ts";
 import type { Home } from "./home.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -45,7 +45,7 @@ function notePath(home: Home, key: string): string {
 }
 
 function readNote(home: Home, key: string): Json {
-  return parseObject(peekText(notePath(home, key)) ?? "{}") ?? {};
+  return peekObject(notePath(home, key)) ?? {};
 }
 
 function texts(list: unknown): string[] {
@@ -60,7 +60,7 @@ function withFormerNames(home: Home, remote: string | undefined): string[] {
 function placesOf(home: Home, repositoryId: string): string[] {
   if (repositoryId.endsWith("-0")) return [];
   return listDir(home.path("projects")).flatMap(({ name }) => {
-    const note = parseObject(peekText(home.path("projects", name)) ?? "{}");
+    const note = peekObject(home.path("projects", name));
     return note?.mark === repositoryId ? [...texts([note.key]), ...texts(note.formerPlaces)] : [];
   });
 }

@@ -1,7 +1,6 @@
 /** What may be deleted for its age. When the settings or the clock are in doubt, nothing more is. */
 import { join } from "node:path";
-import { listDir, peekText, statOf } from "../lib/files.ts";
-import { parseObject } from "../lib/json.ts";
+import { listDir, peekObject, statOf } from "../lib/files.ts";
 import { DAY, HOUR } from "../lib/text.ts";
 import { EXPIRING, type Home } from "./home.ts";
 import type { Workspace } from "./workspace.ts";
@@ -18,7 +17,7 @@ interface Doubt {
 
 function doubtOfClock(home: Home, now: number): Doubt | undefined {
   const lastUse = statOf(home.path("pruned"))?.mtimeMs ?? now;
-  const stored = parseObject(peekText(home.path("pruned")) || "{}");
+  const stored = peekObject(home.path("pruned"));
   const [heldAt, until] = [Number(stored?.heldAt ?? now), Number(stored?.until ?? 0)];
   if (now < until && now - heldAt > LONGEST_BELIEVED_GAP) return { heldAt, until };
   return now - lastUse > LONGEST_BELIEVED_GAP ? { heldAt: lastUse, until: now + DOUBT_LASTS } : undefined;

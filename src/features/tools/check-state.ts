@@ -17,6 +17,9 @@ export function wasEditedInTurn(session: Session): boolean {
   return session.journal.get(TURN).editedAt > turnStart(session);
 }
 
-export function mayAffectChecks({ event: { tool, outcome }, workspace }: HookContext<"post-tool">): boolean {
-  return (tool.kind === "shell" || (tool.kind === "write" && !outcome.failed)) && requirementsOf(workspace).length > 0;
+export function mayAffectChecks(context: HookContext<"post-tool">): boolean {
+  const { tool, outcome } = context.event;
+  return (
+    (tool.kind === "shell" || (tool.kind === "write" && !outcome.failed)) && context.once(requirementsOf).length > 0
+  );
 }

@@ -32,7 +32,7 @@ export const trackChecks: Feature<"post-tool"> = {
     const { turnAt } = journal.state;
     const changedSince = (time: number): Write[] =>
       turnAt > 0 ? changedFilesNamedIn(call, Math.max(time, turnAt)) : [];
-    for (const requirement of requirementsIn(context, requirementsOf(workspace))) {
+    for (const requirement of requirementsIn(context, context.once(requirementsOf))) {
       const resting = enterCall(requirement, call, Date.now(), { exitCode, output: outcome.output }, changedSince);
       if (isUntold) for (const key of resting) awaitExitCode(context, key, tool.command, isAlone);
     }
@@ -68,7 +68,7 @@ export const checksBeforeFinish: Feature<"stop"> = {
     const { event, workspace, journal } = context;
     if (event.waiting) return undefined;
     const since = turnStart(context);
-    const debts = requirementsIn(context, requirementsOf(workspace)).flatMap((requirement) =>
+    const debts = requirementsIn(context, context.once(requirementsOf)).flatMap((requirement) =>
       owedAtFinish(requirement, [workspace.root, event.cwd], since).map((owed) => ({ guard: requirement.guard, owed })),
     );
     const binding = debts.filter(({ guard }) => guard.action === "refuse").slice(0, MAX_OWED);

@@ -1,6 +1,6 @@
 /** A task that the agent or a repository has scheduled reaches the prompt hook just as a typed prompt does. */
 import { join } from "node:path";
-import { peekText, withFile } from "../../lib/files.ts";
+import { peekObject, withFile } from "../../lib/files.ts";
 import { asArray, asObject, asString, parseObject } from "../../lib/json.ts";
 import { findFromEnd } from "../../lib/lines.ts";
 import type { HookEvent } from "../../model/event.ts";
@@ -9,7 +9,7 @@ const SEARCHED_BYTES = 256 * 1024 * 1024;
 
 export function isRelayed({ text, transcriptPath, projectDir, cwd }: HookEvent<"prompt">): boolean {
   const isThisPrompt = (task: unknown): boolean => asString(asObject(task).prompt)?.trim() === text.trim();
-  const saved = parseObject(peekText(join(projectDir ?? cwd, ".claude", "scheduled_tasks.json")) ?? "{}");
+  const saved = peekObject(join(projectDir ?? cwd, ".claude", "scheduled_tasks.json"));
   if (asArray(saved?.tasks).some(isThisPrompt)) return true;
 
   // The record of the task's firing is written after the hook has run, so the call that scheduled it has to tell.

@@ -15,16 +15,15 @@ const MARGIN = 13_000;
 /** Enough for the settings at either end of `.claude.json`, whose middle can hold megabytes of history. */
 const STATE_FILE_EDGE = 32 * 1024;
 
-/** Settings with none of these say nothing about the window, and are not worth parsing. */
-const WINDOW_WORDS = ["autoCompact", "[1m]", '"model"', "_COMPACT", "COMPACT_", "_CONTEXT", "_MODEL", "_OUTPUT"];
+/** Settings with none of these say nothing about the window, and are not worth parsing. Our own hook names `${model}`. */
+const WINDOW_WORDS = /autoCompact|\[1m\]|"model"(?!: "\$\{)|_COMPACT|COMPACT_|_CONTEXT|_MODEL|_OUTPUT/;
 
 function readSettings({ env, root }: WindowFacts): Json {
   const merged: Json = {};
   // In a worktree that it has entered, the host keeps the settings of the folder that it started in.
   for (const path of [...settingsFiles(env, env.CLAUDE_PROJECT_DIR || root), managedSettings()]) {
-    const text = peekText(path);
-    const settings =
-      text !== undefined && WINDOW_WORDS.some((word) => text.includes(word)) ? parseObject(text) : undefined;
+    const text = peekText(path) ?? "";
+    const settings = WINDOW_WORDS.test(text) ? parseObject(text) : undefined;
     if (settings) Object.assign(merged, settings, { env: { ...asObject(merged.env), ...asObject(settings.env) } });
   }
   return merged;

@@ -1,6 +1,5 @@
 /** Reads a session's transcript for fixes, continuing where the last hook stopped. Every agent's has the exit codes. */
-import { peekText } from "../../lib/files.ts";
-import { parseObject } from "../../lib/json.ts";
+import { peekObject } from "../../lib/files.ts";
 import { redact } from "../../lib/redact.ts";
 import { anyObject, listOf, oneOf, optional, record } from "../../lib/shape.ts";
 import type { ToolCall } from "../../model/tool.ts";
@@ -57,7 +56,7 @@ function storable(calls: Watch["calls"]): Watch["calls"] {
 export function learnFixes({ workspace, host }: Session, path: string, deadline: number): boolean {
   const { home, root, env } = workspace;
   const progressPath = home.cachePath("fix-progress", path);
-  const stored = parseObject(peekText(progressPath) ?? "{}");
+  const stored = peekObject(progressPath);
   const progress = PROGRESS.is(stored) ? stored : PROGRESS.empty();
   let watch = { open: progress.open, calls: progress.calls as Watch["calls"] };
   const fixes: Fix[] = [];

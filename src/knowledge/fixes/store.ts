@@ -1,7 +1,6 @@
 /** A project's fixes, in one small file that the post-tool hook can read. */
 import { UserError } from "../../lib/errors.ts";
-import { listDir, peekText, statOf } from "../../lib/files.ts";
-import { parseObject } from "../../lib/json.ts";
+import { listDir, peekObject, statOf } from "../../lib/files.ts";
 import { REDACTION_VERSION, redact } from "../../lib/redact.ts";
 import { type Infer, listOf, number, record, tableOf, text } from "../../lib/shape.ts";
 import { projectKeys } from "../../workspace/project-identity.ts";
@@ -39,7 +38,7 @@ function redacted(fix: Fix): Fix {
 
 /** A damaged file counts as empty: fixes are learned again. */
 function readFile(path: string): Fixes {
-  const stored = parseObject(peekText(path) ?? "{}");
+  const stored = peekObject(path);
   if (Number(stored?.v) > VERSION) throw new UserError(`${path} is from a newer tidemark. Upgrade this one.`);
   if (!FILE.is(stored)) return FILE.empty();
   return stored.redaction < REDACTION_VERSION ? { ...stored, fixes: stored.fixes.map(redacted) } : stored;

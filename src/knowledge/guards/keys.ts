@@ -12,7 +12,6 @@ const ANY_COMMAND = "*";
 const ANY_PATH = "/*";
 /** A write to a whole folder, or through a wildcard, can hit a guard whose name is nowhere in the command. */
 const SPREAD = "//";
-export const REQUIREMENT = "?";
 
 function extensionOf(name: string): string {
   return name.includes(".") ? name.slice(name.lastIndexOf(".")) : "";
@@ -34,9 +33,8 @@ function globKey(glob: string): string {
   return hasWildcard(extension) || extension.includes("]") ? ANY_PATH : ANY_PATH + extension;
 }
 
-export function keysOfGuard({ commands, paths, texts = [], requires = [], before = [] }: GuardDraft): string[] {
+export function keysOfGuard({ commands, paths, texts = [], before = [] }: GuardDraft): string[] {
   const keys = [...commands, ...before].map(prefixKey);
-  if (requires.length > 0) keys.push(REQUIREMENT);
   if (paths.length > 0) keys.push(SPREAD, ...paths.map(foldCase).flatMap(expandBraces).map(globKey));
   else if (texts.length > 0) keys.push(ANY_PATH);
   return keys;

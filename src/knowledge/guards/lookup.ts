@@ -12,7 +12,7 @@ import { userHome } from "../../workspace/home.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { readGuardFile } from "./file.ts";
 import { fileInForce, type Guard, type GuardScope, guardScopes } from "./guard.ts";
-import { keysOfCall, keysOfGuard, REQUIREMENT } from "./keys.ts";
+import { keysOfCall, keysOfGuard } from "./keys.ts";
 
 type Guarded = Extract<ToolCall, { kind: "shell" | "write" }>;
 
@@ -39,18 +39,26 @@ function digestOf(key: string): string {
   return ` ${fingerprint(key).slice(0, 5)}`;
 }
 
-function candidates(workspace: Workspace, { scope, path, stats }: Source, keys: Set<string>): Indexed {
-  const key = { subject: `${scope} ${path}`, stamp: stampOf(stats), unsettled: isStillChanging(stats) };
+function cachedFor<T>({ home }: Workspace, { scope, path, stats }: Source, name: string, compute: () => T): T {
+  const key = { name, subject: `${scope} ${path}`, stamp: stampOf(stats), unsettled: isStillChanging(stats) };
+  return cached(home, key, compute);
+}
+
+function indexed(workspace: Workspace, source: Source): Indexed {
+  return cachedFor(workspace, source, "guards", () => {
+    const { guards, problems } = readGuardFile(source.path, source.scope);
+    const enabled = guards.filter((guard) => guard.enabled);
+    return { entries: enabled.map((guard) => ({ guard, keys: keysOfGuard(guard) })), problems };
+  });
+}
+
+function candidates(workspace: Workspace, source: Source, keys: Set<string>): Indexed {
   let loaded: Indexed | undefined;
   const load = (): Indexed => {
-    loaded ??= cached(workspace.home, { ...key, name: "guards" }, () => {
-      const { guards, problems } = readGuardFile(path, scope);
-      const enabled = guards.filter((guard) => guard.enabled);
-      return { entries: enabled.map((guard) => ({ guard, keys: keysOfGuard(guard) })), problems };
-    });
+    loaded ??= indexed(workspace, source);
     return loaded;
   };
-  const { digests, problems } = cached(workspace.home, { ...key, name: "guard-keys" }, () => ({
+  const { digests, problems } = cachedFor(workspace, source, "guard-keys", () => ({
     digests: [...new Set(load().entries.flatMap((entry) => entry.keys))].map(digestOf).join(""),
     problems: load().problems,
   }));
@@ -75,9 +83,11 @@ function guardFiles(workspace: Workspace): Source[] {
 }
 
 /** The guards that require a check, of any project. */
-export function requirementsOf(workspace: Workspace): Guard[] {
+export function requirementsOf({ workspace }: { workspace: Workspace }): Guard[] {
   return guardFiles(workspace).flatMap((source) =>
-    candidates(workspace, source, new Set([REQUIREMENT])).entries.map(({ guard }) => guard),
+    cachedFor(workspace, source, "guards-required", () =>
+      indexed(workspace, source).entries.flatMap(({ guard }) => (guard.requires?.length ? guard : [])),
+    ),
   );
 }
 

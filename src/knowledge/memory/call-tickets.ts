@@ -1,5 +1,5 @@
-import { listDir, peekText } from "../../lib/files.ts";
-import { asCount, asString, type Json, parseObject } from "../../lib/json.ts";
+import { listDir, peekObject } from "../../lib/files.ts";
+import { asCount, asString, type Json } from "../../lib/json.ts";
 import { fingerprint, MINUTE } from "../../lib/text.ts";
 import type { HostName } from "../../model/event.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -26,7 +26,7 @@ export function leaveTicket(workspace: Workspace, tool: string, input: Json, tic
 }
 
 function readTicket(path: string): Ticket | undefined {
-  const stored = parseObject(peekText(path) ?? "{}");
+  const stored = peekObject(path);
   const host = asString(stored?.host);
   const session = asString(stored?.session);
   return host && session

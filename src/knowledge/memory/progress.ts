@@ -1,6 +1,6 @@
 /** How far the hooks have read a session for rules, and whether they are to read it at all. */
-import { peekText } from "../../lib/files.ts";
-import { asCount, asObject, parseObject } from "../../lib/json.ts";
+import { peekObject } from "../../lib/files.ts";
+import { asCount, asObject } from "../../lib/json.ts";
 import { hasChanged } from "../../session/follow.ts";
 import { isScripted } from "../../session/scripted.ts";
 import type { Session } from "../../session/session.ts";
@@ -18,7 +18,7 @@ function progressPath({ workspace, transcript }: Session): string {
 }
 
 export function readProgress(session: Session): Progress | undefined {
-  const stored = parseObject(peekText(progressPath(session)) ?? "{}");
+  const stored = peekObject(progressPath(session));
   const isSound = stored?.v === 1 && asCount(asObject(asObject(stored.bookmark).cursor).position) !== undefined;
   return isSound ? (stored as unknown as Progress) : undefined;
 }

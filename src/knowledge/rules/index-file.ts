@@ -6,6 +6,7 @@
  * A table is a list of offsets and then its entries. One holds the rules, as JSON. The other is a hash table of terms,
  * whose entries are pairs of 32-bit numbers: the term's hash, and a rule's place with its weight.
  */
+import { parseJson } from "../../lib/json-parser.ts";
 import type { Block } from "../../model/blocks/block.ts";
 import { DIGEST_LENGTH, type Rule } from "../../model/rule.ts";
 
@@ -137,10 +138,10 @@ export function decodeBody(layout: Layout, read: Read): IndexBody {
   let offsets: Int32Array | undefined;
   return {
     size: layout.size,
-    part: (name) => JSON.parse(read(layout.parts[name][0], layout.parts[name][1]).toString()),
+    part: (name) => parseJson(read(layout.parts[name][0], layout.parts[name][1])) as Parts[typeof name],
     rule(place) {
       const span = numbersAt(layout.rules + 4 * place, layout.rules + 4 * place + 8);
-      return JSON.parse(read(span[0] ?? 0, span[1] ?? 0).toString());
+      return parseJson(read(span[0] ?? 0, span[1] ?? 0)) as IndexedRule;
     },
     digest(place) {
       const start = layout.parts.digests[0] + '"'.length + DIGEST_LENGTH * place;

@@ -1,5 +1,5 @@
 /** Which rules a session has been told. It holds digests and no words, so a forgotten rule leaves nothing here. */
-import { peekText, statOf } from "../../lib/files.ts";
+import { peekObject, peekText, statOf } from "../../lib/files.ts";
 import { asObject, asString, parseObject } from "../../lib/json.ts";
 import type { Session } from "../../session/session.ts";
 import type { Home } from "../../workspace/home.ts";
@@ -71,5 +71,5 @@ export function keepRevision(home: Home, index: RuleIndex): void {
 
 /** Undefined once it has expired. */
 export function readRevision(home: Home, revision: string): string | undefined {
-  return revision === "" ? "" : asString(parseObject(peekText(revisionPath(home, revision)) ?? "")?.digests);
+  return revision === "" ? "" : asString(peekObject(revisionPath(home, revision))?.digests);
 }

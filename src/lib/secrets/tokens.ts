@@ -29,8 +29,12 @@ function isBody(body: string): boolean {
   return /[A-Za-z0-9]{20}/.test(body) || looksRandom(body) || (isMixed && body.length >= 16);
 }
 
+function prefixesIn(text: string): string[] {
+  return hasLongWord(text) ? PREFIXES.split(" ").filter((prefix) => text.includes(prefix)) : [];
+}
+
 function withoutPrefixed(text: string): string {
-  const present = PREFIXES.split(" ").filter((prefix) => text.includes(prefix));
+  const present = prefixesIn(text);
   if (present.length === 0) return text;
   const prefixes = present.join("|").replaceAll(".", "\\.");
   const pattern = new RegExp(String.raw`${START}(?:${prefixes})([\w+=-]{10,}(?:[./][\w+=-]+){0,64})`, "g");
@@ -59,7 +63,7 @@ function hasLongWord(text: string): boolean {
 }
 
 export const TOKEN_RULES: SecretRule[] = [
-  { isCued: hasLongWord, apply: withoutPrefixed },
+  { isCued: (_lower, text) => prefixesIn(text).length > 0, apply: withoutPrefixed },
   shaped(["akia", "asia", "abia"], String.raw`A[KSB]IA[A-Z0-9]{16}\b`),
   shaped(["eyj"], String.raw`(?<![_-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`),
   // Databricks, Meta and Square, Telegram, Microsoft Entra, Mailchimp

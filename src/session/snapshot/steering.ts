@@ -33,8 +33,12 @@ const OTHER_LANGUAGES = [
   "네 예 응 아니 좋아 좋아요 그래 해줘 해 줘 주세요 해주세요 고마워 감사합니다 부탁해",
 ].join(" ");
 
-const GOING_ON = new Set(GO_ON.split(" "));
-const STEERING = new Set(`${ENGLISH} ${GO_ON} ${OTHER_LANGUAGES}`.split(" "));
+const STEERING = `${ENGLISH} ${GO_ON} ${OTHER_LANGUAGES}`;
+
+/** Making a set of the list would take longer than all of a hook's searches in it. */
+function isAmong(list: string, word: string): boolean {
+  return list.includes(` ${word} `) || list.startsWith(`${word} `) || list.endsWith(` ${word}`);
+}
 
 /** Chinese, Japanese and Thai put no spaces between words. */
 const UNSPACED = /[\u0e00-\u0e7f\u3040-\u9fff]/;
@@ -62,7 +66,7 @@ export function contentWords(text: string): number {
   for (const word of wordsOf(text)) {
     // Such scripts say about a word in two characters.
     if (UNSPACED.test(word)) count += Math.ceil(word.replace(UNSPACED_STEERING, "").length / 2);
-    else if (/[a-z\u00c0-\u1fff\uac00-\ud7af]/.test(word) && !STEERING.has(word)) count++;
+    else if (/[a-z\u00c0-\u1fff\uac00-\ud7af]/.test(word) && !isAmong(STEERING, word)) count++;
   }
   return count;
 }
@@ -76,7 +80,7 @@ export function isSteering(text: string): boolean {
 export function saysGoOn(text: string): boolean {
   const opening = wordsOf(text).slice(0, 4);
   return (
-    opening.some((word) => GOING_ON.has(word) || UNSPACED_GO_ON.test(word.slice(0, 6))) ||
+    opening.some((word) => isAmong(GO_ON, word) || UNSPACED_GO_ON.test(word.slice(0, 6))) ||
     /\b(?:go on|carry on|keep going|pick (?:it |this )?up|take over)\b/.test(opening.join(" "))
   );
 }

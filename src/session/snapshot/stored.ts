@@ -1,6 +1,6 @@
 /** What is kept of a fold between hooks. A damaged file counts as missing, since the transcript can give it again. */
-import { peekText } from "../../lib/files.ts";
-import { asObject, isObject, parseObject } from "../../lib/json.ts";
+import { peekObject } from "../../lib/files.ts";
+import { asObject, isObject } from "../../lib/json.ts";
 import {
   anyObject,
   completed,
@@ -76,7 +76,7 @@ const STORED_FOLD = record({
 export type StoredFold = Infer<typeof STORED_FOLD>;
 
 export function readStoredFold(path: string): StoredFold | undefined {
-  const stored = parseObject(peekText(path, MAX_FOLD_BYTES) ?? "{}");
+  const stored = peekObject(path, MAX_FOLD_BYTES);
   const fold = asObject(stored?.fold);
   if (!isObject(fold.snapshot)) return undefined;
   // A fold of 0.1.0 cannot be carried on. Tied to no transcript, it is shown only if its own is gone.
