@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
@@ -8,7 +8,7 @@ import { HOSTS } from "../src/hosts/registry.ts";
 import { SYNTHETIC_HOSTS } from "../src/hosts/synthetic.ts";
 import { messageOf } from "../src/lib/errors.ts";
 import { binaryName } from "../src/ops/install/binaries.ts";
-import { measure, median, megabytesIn, type Result, type Row, underGnuTime } from "./measure.ts";
+import { cacheAlike, measure, median, megabytesIn, type Result, type Row, underGnuTime } from "./measure.ts";
 import { peerRows } from "./peers.ts";
 import { realAgentTable } from "./real-agent.ts";
 import { recallRows, rowsFor } from "./rows.ts";
@@ -40,6 +40,7 @@ if (!(rounds > 0) || hosts.length === 0 || parts.some((part) => !ALL_PARTS.inclu
 const dir = realpathSync(mkdtempSync(join(tmpdir(), "tidemark-bench-")));
 const [bin, floor] = [resolve(values.bin ?? join(dir, "bin")), join(dir, "floor")];
 const cli = join(bin, binaryName());
+const hookProgram = join(bin, binaryName("prompt"));
 const results: Result[] = [];
 
 async function build(): Promise<void> {
@@ -57,15 +58,6 @@ async function build(): Promise<void> {
   if (!success) throw new Error(stderr.toString());
 }
 
-/**
- * How Linux has cached a file changes its start by a fifth, and that drifts within minutes. So the empty hook and our two
- * programs are written again, each in one piece. The installed binaries are links to them.
- */
-function cacheAlike(): void {
-  for (const path of [floor, cli, join(bin, binaryName("prompt"))]) writeFileSync(path, readFileSync(path));
-  Bun.spawnSync(["sync"]);
-}
-
 function progress(what: string): void {
   console.error(`${(performance.now() / 1000).toFixed(0).padStart(4)} s  ${what}`);
 }
@@ -75,9 +67,9 @@ async function run(part: string, share: number, rows: () => Row[] | Promise<Row[
   if (!parts.includes(part)) return;
   progress(part);
   const each = await rows();
-  cacheAlike();
+  cacheAlike([cli]);
   try {
-    results.push(...(await measure(each, floor, Math.ceil(rounds * share))));
+    results.push(...(await measure(each, floor, hookProgram, Math.ceil(rounds * share))));
   } catch (error) {
     console.error(`"${part}" is left out of the table: ${messageOf(error)}`);
     process.exitCode = 1;
@@ -142,7 +134,7 @@ try {
   }
   if (parts.includes("agent")) {
     progress("agent");
-    cacheAlike();
+    cacheAlike([floor, hookProgram, cli]);
     console.log(await realAgentTable(join(dir, "agent"), cli, floor));
   }
   progress("done");

@@ -1,4 +1,6 @@
-import { existsSync, readFileSync } from "node:fs";
+import { closeSync, existsSync, openSync, readFileSync, writeSync } from "node:fs";
+import { installerFor } from "../src/hosts/installers.ts";
+import { servedInputFor } from "../src/hosts/shared/installer.ts";
 import { servedAnswer, servedRequest } from "../src/hosts/shared/served.ts";
 import type { Json } from "../src/lib/json.ts";
 
@@ -38,10 +40,26 @@ interface Runner {
 
 const WARM_UP_ROUNDS = 2;
 const GIVE_UP_MS = 30_000;
+const ROUNDS_PER_COPY = 10;
 const GNU_TIME = "/usr/bin/time";
 
 export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
+}
+
+/**
+ * How Linux has cached a file changes its start by up to a fifth, and by luck from one copy to the next. So the programs
+ * are emptied and written again, each in one piece. The installed binaries are links to them.
+ */
+export function cacheAlike(programs: string[]): void {
+  for (const path of programs) {
+    const bytes = readFileSync(path);
+    // Bun's writeFileSync would write over the pages that are cached already.
+    const fd = openSync(path, "w");
+    writeSync(fd, bytes);
+    closeSync(fd);
+  }
+  Bun.spawnSync(["sync"]);
 }
 
 /** A child's own accounting would include this large process, which it starts as a copy of. */
@@ -66,12 +84,12 @@ function processRunner({ argv, cwd, env }: Pick<Row, "argv" | "cwd" | "env">): R
   };
 }
 
-function serverRunner({ argv, cwd, env }: Row): Runner {
+function serverRunner({ argv, cwd, env, host }: Row): Runner {
   const server = Bun.spawn(argv, { cwd, env, stdin: "pipe" });
   const reader = server.stdout.getReader();
   return {
     async run(payload) {
-      server.stdin.write(servedRequest(payload));
+      server.stdin.write(servedRequest(servedInputFor(installerFor(host), payload)));
       await server.stdin.flush();
       const line = Buffer.from((await reader.read()).value ?? []).toString();
       return servedAnswer(line) ?? `no answer: ${line}`;
@@ -96,16 +114,21 @@ async function timeOnce({ label, host }: Row, runner: Runner, payload: Json, exp
 }
 
 /** Each round runs every row once, beside the empty hook on the same payload and in turning order, so that noise falls on both. */
-export async function measure(rows: Row[], floor: string, rounds: number): Promise<Result[]> {
-  const served = rows.find((row) => row.served);
-  const server = served && serverRunner(served);
+export async function measure(rows: Row[], floor: string, hookProgram: string, rounds: number): Promise<Result[]> {
+  const servers = new Map<string, Runner>();
+  for (const row of rows) if (row.served && !servers.has(row.host)) servers.set(row.host, serverRunner(row));
   const samples = rows.map((row) => ({
     row,
-    own: { runner: row.served && server ? server : processRunner(row), expects: row.expects, times: [] as number[] },
+    own: {
+      runner: (row.served && servers.get(row.host)) || processRunner(row),
+      expects: row.expects,
+      times: [] as number[],
+    },
     empty: { runner: processRunner({ ...row, argv: [floor] }), expects: /^\{\}/, times: [] as number[] },
   }));
   try {
     for (let round = -WARM_UP_ROUNDS; round < rounds; round++) {
+      if ((round + WARM_UP_ROUNDS) % ROUNDS_PER_COPY === 0) cacheAlike([floor, hookProgram]);
       for (const { row, own, empty } of samples) {
         const payload = await row.prepare();
         for (const { runner, expects, times } of round % 2 ? [own, empty] : [empty, own]) {
@@ -121,6 +144,6 @@ export async function measure(rows: Row[], floor: string, rounds: number): Promi
     }
     return results;
   } finally {
-    await server?.stop?.();
+    for (const server of servers.values()) await server.stop?.();
   }
 }

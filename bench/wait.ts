@@ -20,7 +20,7 @@ const LIMITS: Partial<Record<SyntheticHost, number>> = { "claude-code": 1.3 };
 
 /** The agents that also run a hook before each request to the model. */
 const PER_REPLY: Partial<Record<SyntheticHost, [HookName, Json]>> = {
-  "gemini-cli": ["pre-compact", { trigger: "auto" }],
+  "qwen-code": ["prompt", { prompt: "", submitted_prompt: undefined }],
   opencode: ["post-tool", { hook_event_name: "experimental.chat.messages.transform" }],
 };
 
@@ -32,7 +32,7 @@ export function waitRows(state: State, host: SyntheticHost): Row[] {
     // A hook's first event is the usual one: the others are for a subagent or a failure.
     const { argv, matcher = "", served } = wired.find((each) => each.hook === hook) ?? {};
     if (!argv) throw new Error(`${host}: the ${hook} hook is not wired`);
-    const expects = hook === "prompt" ? PROMPT_ANSWER : SILENT;
+    const expects = hook === "prompt" && label === PER_PROMPT ? PROMPT_ANSWER : SILENT;
     const limit = label === PER_CALL ? LIMITS[host] : undefined;
     return new RegExp(matcher).test(tool)
       ? [{ label, host, share, argv, served, cwd, env, prepare, expects, limit }]
@@ -46,13 +46,10 @@ export function waitRows(state: State, host: SyntheticHost): Row[] {
     });
   });
   const [replyHook, fields] = PER_REPLY[host] ?? [];
-  const beforeReply = (label: string, share: number): Row[] =>
-    replyHook ? rows(label, replyHook, share, () => writer.payload(replyHook, fields), "bash") : [];
   return [
     ...aroundCalls,
-    ...beforeReply(PER_CALL, REPLIES / 100),
+    ...(replyHook ? rows(PER_CALL, replyHook, REPLIES / 100, () => writer.payload(replyHook, fields), "bash") : []),
     ...rows(PER_PROMPT, "prompt", 1, () => nextPrompt(writer)),
-    ...(host === "gemini-cli" ? beforeReply(PER_PROMPT, 1) : []),
     ...rows(PER_PROMPT, "stop", 1, () => turnEnd(state, host)),
   ];
 }

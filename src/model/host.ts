@@ -29,8 +29,10 @@ export interface HostTraits {
    * tool result; for the pre-tool hook, notes about a call go out after it.
    */
   muteHooks?: HookName[];
-  /** The MCP server may stand in for the post-tool hook, and a session may run without that server. */
-  servedResults?: boolean;
+  /** The MCP server gets few of the variables that hook processes get. */
+  serverLacksVariables?: boolean;
+  /** No hook tells that a compaction is about to come, so the checkpoint is saved when the fill says so. */
+  unannouncedCompactions?: boolean;
   /** Subagents' events look like the parent's, so all events during a `delegate` call count as a subagent's. */
   unmarkedSubagents?: boolean;
   /** The transcript is a database, too slow for a hook to open for the fill; every payload reports it instead. */
@@ -57,6 +59,10 @@ export interface Host {
   ignores?(event: HookEvent, env: Env): boolean;
   /** For an agent that also runs the hooks in another's settings: it sent this payload to one of those. */
   sentAsAnother?(payload: Json, env: Env): boolean;
+  /** The payload for a call to the MCP server that stands in for the post-tool hook, where that is not its input as it is. */
+  servedPayload?(input: Json, meta: Json): Json;
+  /** Such calls may be wired, and the session may run without that server. */
+  expectsServer?(event: HookEvent, env: Env, root: string): boolean;
   /** This process was started from tidemark's plugin for the agent. */
   runsAsPlugin?(env: Env): boolean;
   /** A prompt that looks typed, but that a schedule, a command file or a hook made. Too slow for every prompt. */

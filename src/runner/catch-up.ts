@@ -1,11 +1,13 @@
 /** Runs the post-tool pipeline, late, for the calls whose results no hook was told. */
 
 import type { HookContext } from "../features/feature.ts";
+import { WITHOUT_SERVER } from "../hosts/shared/served.ts";
 import { requirementsOf } from "../knowledge/guards/lookup.ts";
 import { pause } from "../lib/pause.ts";
 import type { ToolCall, ToolOutcome } from "../model/tool.ts";
 import type { Entry } from "../model/transcript.ts";
-import { MISSED } from "./missed-calls.ts";
+import { openJournal } from "../session/journal.ts";
+import { agentOf, isHeard, MISSED } from "./missed-calls.ts";
 import { runPhases, type TimedOutcome } from "./phases.ts";
 import type { Pipeline } from "./pipeline.ts";
 
@@ -13,8 +15,7 @@ import type { Pipeline } from "./pipeline.ts";
 const FLUSH_MS = 150;
 /** A call that is under way may already stand this far before the transcript's end. */
 const LOOK_BACK_BYTES = 512 * 1024;
-const NOTICE =
-  'its MCP server is not connected, so warnings come one call late. To do without it, run "tidemark config set install.mcp_hooks false", then "tidemark install-hooks".';
+const NOTICE = `its MCP server is not connected, so warnings come one call late. To do without it, ${WITHOUT_SERVER}.`;
 
 interface Finished {
   tool: ToolCall;
@@ -59,15 +60,16 @@ export async function catchUp(context: HookContext, afterCall: Pipeline): Promis
       : [];
   if (!transcript) return [];
   const { agent, position, since } = journal.get(MISSED);
-  const isFirst = agent !== event.pid;
+  const isFirst = agent !== agentOf(context);
   if (!isFirst && event.kind !== "prompt" && context.once(requirementsOf).length > 0) pause(FLUSH_MS);
   const next = Math.max(0, (host.transcript.stat(transcript)?.end ?? 0) - LOOK_BACK_BYTES);
   if (isFirst) {
-    journal.set(MISSED, { agent: event.pid, position: next, since: Date.now() });
+    journal.set(MISSED, { agent: agentOf(context), position: next, since: Date.now() });
     return [];
   }
   const finished = finishedSince(context, transcript, position, since);
-  if (finished.length === 0) return [];
+  // Calls run side by side, so the server may have heard of them in the meantime.
+  if (finished.length === 0 || isHeard(openJournal(journal.path), agentOf(context))) return [];
   journal.set(MISSED, { position: next, since: finished.at(-1)?.time });
   const outcomes: TimedOutcome[] = journal.claim("unserved", "session") ? [{ notice: NOTICE, ms: 0 }] : [];
   for (const { tool, outcome } of finished) outcomes.push(...(await replay(context, afterCall, tool, outcome)));

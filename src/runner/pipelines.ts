@@ -1,6 +1,10 @@
 /** Everything that each hook runs. */
 
-import { checkpointBeforeCompaction, summaryInstructions } from "../features/continuity/before-compaction.ts";
+import {
+  checkpointBeforeCompaction,
+  checkpointIfDue,
+  summaryInstructions,
+} from "../features/continuity/before-compaction.ts";
 import type { HookContext } from "../features/feature.ts";
 import { mayHaveFailed, mayHaveFixed } from "../features/fixes/state.ts";
 import { possibleRule } from "../features/learning/possible-rule.ts";
@@ -29,7 +33,7 @@ import type { HookName } from "../model/hooks.ts";
 import type { HookRequest } from "./context.ts";
 import { lazily, type Pipeline, type Step, when } from "./pipeline.ts";
 import { type HookResult, runPipeline } from "./run-hook.ts";
-import { trackUnmarked } from "./traits.ts";
+import { compactsUnannounced, trackUnmarked, trackVariables } from "./traits.ts";
 
 const atStart = ({ start }: HookContext): boolean => start !== undefined;
 
@@ -52,6 +56,8 @@ function isFirstTurn({ journal, workspace, event }: HookContext<"prompt">): bool
 }
 
 const findWorkflow = when(isWorkflowUnknown, async () => (await import("../features/track/workflow.ts")).findWorkflow);
+
+const checkpointUnannounced = when(compactsUnannounced, async () => checkpointIfDue);
 
 /** What an agent is told at the start of a session, and again after each compaction. */
 const START_BLOCKS: Step<HookName>[] = [
@@ -85,7 +91,7 @@ const PIPELINES: { [Hook in HookName]: Pipeline<Hook> } = {
     tidy: [lazily(async () => (await import("../features/track/housekeeping.ts")).housekeeping)],
   },
   prompt: {
-    observe: [trackPrompt, trackGit, trackFill],
+    observe: [trackPrompt, trackVariables, trackGit, trackFill],
     decide: [
       findWorkflow,
       when(isRememberPrompt, async () => (await import("../features/learning/remember.ts")).remember),
@@ -100,6 +106,7 @@ const PIPELINES: { [Hook in HookName]: Pipeline<Hook> } = {
       configProblems,
       possibleRule,
     ],
+    tidy: [checkpointUnannounced],
   },
   "pre-tool": {
     decide: [
@@ -130,6 +137,7 @@ const PIPELINES: { [Hook in HookName]: Pipeline<Hook> } = {
       contextMonitor,
       when(mayHaveFailed, async () => (await import("../features/fixes/known-fix.ts")).knownFix),
     ],
+    tidy: [checkpointUnannounced],
   },
   stop: {
     observe: [trackSession],

@@ -1,15 +1,17 @@
 /** The one place that makes up for an agent's traits, so that features see the same thing on every agent. */
 
 import type { Feature, HookContext, ToolHook } from "../features/feature.ts";
-import { listOf, text } from "../lib/shape.ts";
-import { eventLabel, type HookEvent } from "../model/event.ts";
+import { listOf, tableOf, text } from "../lib/shape.ts";
+import { type Env, eventLabel, type HookEvent } from "../model/event.ts";
 import type { HookName, StartSource } from "../model/hooks.ts";
 import type { Host } from "../model/host.ts";
 import type { Tail } from "../model/transcript.ts";
 import { readTail } from "../session/fill.ts";
+import { openJournal } from "../session/journal.ts";
 import type { SessionState } from "../session/journal-state.ts";
 import type { Session } from "../session/session.ts";
 import { slice } from "../session/slices.ts";
+import { homeFor } from "../workspace/home.ts";
 
 function isMute({ traits }: Host, hook: HookName): boolean {
   return traits.muteHooks?.includes(hook) ?? false;
@@ -40,8 +42,33 @@ export function applyTraits(
   };
 }
 
-export function mayServeResults({ traits }: Host): boolean {
-  return traits.servedResults === true;
+export function compactsUnannounced({ host }: Session): boolean {
+  return host.traits.unannouncedCompactions === true;
+}
+
+/** The variables by which this session is configured. */
+const VARIABLES = slice("variables", "session", { values: tableOf(text) });
+
+/** Passes them on to an MCP server that would lack them. */
+export const trackVariables: Feature = {
+  name: "track-variables",
+  run({ host, journal, workspace: { origins, env } }) {
+    if (!host.traits.serverLacksVariables) return undefined;
+    const values: Record<string, string> = {};
+    for (const [key, { layer, source }] of Object.entries(origins)) {
+      // A pattern may spell out a secret. The server is given that one by name.
+      if (layer === "env" && key !== "redaction.patterns") values[source] = env[source] ?? "";
+    }
+    if (JSON.stringify(values) !== JSON.stringify(journal.get(VARIABLES).values)) journal.set(VARIABLES, { values });
+    return undefined;
+  },
+};
+
+/** The server's own variables, and those that the session's hook processes have. */
+export function servedEnv({ name, traits }: Host, { sessionId }: HookEvent, env: Env): Env {
+  if (!traits.serverLacksVariables) return env;
+  const journal = openJournal(homeFor(env).sessionPath(name, sessionId, "journal.jsonl"));
+  return { ...journal.get(VARIABLES).values, ...env };
 }
 
 export function tailForFill(session: Session): Tail | undefined {

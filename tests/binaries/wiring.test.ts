@@ -1,8 +1,9 @@
-// Which calls the tool hooks are wired for, and the MCP server as Claude Code's post-tool hook.
+// Which calls the tool hooks are wired for, and the MCP server as the post-tool hook.
 import { expect, test } from "bun:test";
-import { readFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { INSTALLERS } from "../../src/hosts/installers.ts";
+import { servedInput } from "../../src/hosts/claude-code/served.ts";
+import { INSTALLERS, installerFor } from "../../src/hosts/installers.ts";
 import { servedAnswer, servedRequest } from "../../src/hosts/shared/served.ts";
 import { DIST, ROOT, sandbox } from "../support/sandbox.ts";
 
@@ -48,8 +49,39 @@ test("an upgrade says once that Codex must trust the pre-tool hook again", () =>
   using box = sandbox();
   box.write(join(box.home, ".codex/hooks.json"), released(box, ".codex/hooks.json"));
   const install = () => box.cli(["install-hooks", "--cli", "codex-cli"]).stdout;
-  expect(install()).toContain("Guards are off in Codex until you have trusted it again");
+  expect(install()).toMatch(/Guards are off in Codex until you have trusted it again.*post-tool hook has changed/);
   expect(install()).not.toContain("again");
+  box.cli(["config", "set", "install.mcp_hooks", "false"]);
+  expect(install()).toContain("post-tool hook has changed");
+  expect(box.read(join(box.home, ".codex/hooks.json"))).not.toContain("mcp_tool");
+});
+
+test.each([
+  ["not registered", () => ""],
+  ["switched off", (config) => `${config}enabled = false\n`],
+])("doctor says when Codex's server is %s", (fault, change) => {
+  using box = sandbox();
+  box.cli(["install-hooks", "--cli", "codex-cli"]);
+  expect(box.cli(["doctor"]).stdout).not.toContain("answers the post-tool hook");
+  const path = join(box.home, ".codex/config.toml");
+  box.write(path, change(box.read(path)));
+  expect(box.cli(["doctor"]).stdout).toContain(`answers the post-tool hook, is ${fault}`);
+});
+
+test("on Qwen Code the shell drops the prompt event of a tool's results, and hands on any other as it is", () => {
+  using box = sandbox();
+  box.cli(["install-hooks", "--cli", "qwen-code"]);
+  const wired = installerFor("qwen-code").wired({ scope: "user", root: box.cwd, env: box.env });
+  const { argv, program } = wired.find(({ hook }) => hook === "prompt");
+  rmSync(program);
+  chmodSync(box.write(program, "#!/bin/sh\ncat >received\n"), 0o755);
+  box.run(argv, { input: JSON.stringify({ cwd: box.cwd, prompt: "" }) });
+  expect(existsSync(join(box.cwd, "received"))).toBe(false);
+  for (const prompt of [" $(touch made) `x` * \\ \n\t é 語 ", ',"prompt":""}', "long ".repeat(40_000)]) {
+    const input = JSON.stringify({ cwd: box.cwd, prompt });
+    box.run(argv, { input });
+    expect(box.read("received")).toBe(`${input}\n`);
+  }
 });
 
 test("somebody else's handler in our group gets no matcher", () => {
@@ -78,7 +110,7 @@ test("the server sees a change of rules or config at once, and answers nonsense 
   const reader = server.stdout.getReader();
   async function ask(session_id, more) {
     const call = { tool_name: "Read", tool_input: { file_path: "pay/card.ts" } };
-    server.stdin.write(servedRequest({ session_id, cwd: box.cwd, ...call, ...more }));
+    server.stdin.write(servedRequest(servedInput({ session_id, cwd: box.cwd, ...call, ...more })));
     await server.stdin.flush();
     return servedAnswer(Buffer.from((await reader.read()).value).toString());
   }

@@ -86,8 +86,20 @@ test("a guard refuses a patch, also one sent through the shell or by a subagent"
   });
 });
 
-test("with the binaries deleted, no hook fails", async () => {
+test("a patch that is sent from another folder is guarded by its own path", async () => {
+  using box = installed("codex-cli", { files: { "gen/keep": "" } });
+  box.cli(["guard", "add", "--path", "gen/**", "--reason", "It is generated"]);
+  const cmd = "apply_patch <<'END'\n*** Begin Patch\n*** Add File: a.ts\n+x\n*** End Patch\nEND";
+  const replies = [{ tool: "native", name: "exec_command", input: { cmd, workdir: "gen" } }];
+  const { requests } = await run(box, [{ prompt: "Write it", replies }], { model: "gpt-5.5" });
+  expect(requests.at(-1).text).toContain("It is generated");
+  expect(await Bun.file(join(box.cwd, "gen/a.ts")).exists()).toBe(false);
+});
+
+test("with the binaries deleted, no command hook fails", async () => {
   using box = installed("codex-cli");
+  box.cli(["config", "set", "install.mcp_hooks", "false"]);
+  box.cli(["install-hooks", "--cli", "codex-cli"]);
   rmSync(box.state, { recursive: true });
   // More than a pipe holds, and nobody reads it.
   const content = `${"x".repeat(100_000)}\n`;

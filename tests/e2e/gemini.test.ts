@@ -39,7 +39,6 @@ test("the start blocks come with the first prompt, and a compression is found wi
   expect(count(afterFailure, "[resumption-context]")).toBe(0);
   expect(count(afterRead, "[resumption-context]")).toBe(1);
   expect(afterRead.text.split("[resumption-context]")[1]).toContain("Error: stale cookie");
-  // Of all the PreCompress events, only the one that was due saved a checkpoint.
   expect(box.cli(["checkpoint", "list", "--json"]).json.filter(({ trigger }) => trigger === "auto")).toHaveLength(1);
 
   const turns = [{ prompt: prompts[2], replies: [{ error: "bad-request" }] }];

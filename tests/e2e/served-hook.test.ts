@@ -1,11 +1,11 @@
-// On Claude Code the MCP server is the post-tool hook. These are the sessions in which that could go wrong.
+// On Claude Code, Codex and OpenCode the MCP server is the post-tool hook. These are the sessions in which that could go wrong.
 import { expect, setDefaultTimeout, test } from "bun:test";
-import { cpSync, existsSync, renameSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { addPluginFiles } from "../../scripts/release/plugin.ts";
 import { HOOK_TOOL } from "../../src/hosts/shared/served.ts";
 import { DIST, sandbox } from "../support/sandbox.ts";
-import { startAgent } from "./harness/index.ts";
+import { LIMITS, startAgent } from "./harness/index.ts";
 
 setDefaultTimeout(180_000);
 
@@ -121,5 +121,54 @@ test("checks hold when the first calls come before the server has connected", as
   wrapServer(box, "until [ -e src/a.ts ]; do sleep 0.1; done");
   await using agent = await start(box, { terminal: true, waitForServers: false });
   await expectChecksHold(box, agent, write("src/a.ts"), "late");
+  expect(box.log()).toBe("");
+});
+
+/** Counts the post-tool hook's processes in `processes`, and has each server note its id in `server.pid`. */
+function watched(box, host) {
+  box.cli(["install-hooks", "--cli", host]);
+  const wrap = (name, note) => {
+    const path = join(box.state, "bin", name);
+    rmSync(path);
+    chmodSync(box.write(path, `#!/bin/sh\n${note}\nexec '${DIST}/${name}' "$@"\n`), 0o755);
+  };
+  box.write("processes", "");
+  wrap("tidemark-post-tool", `echo >>'${box.cwd}/processes'`);
+  wrap("tidemark", `test "$1" != mcp || echo $$ >>'${box.cwd}/server.pid'`);
+}
+
+test.each(["codex-cli", "opencode"])("on %s no process follows a call, and checks outlast the server", async (host) => {
+  using box = project();
+  watched(box, host);
+  const env = { TIDEMARK_CONTEXT_MONITOR_NOMINAL_THRESHOLD: "0.2", JERRY_CONTEXT_MONITOR__WARNING_THRESHOLD: "0.3" };
+  await using agent = await startAgent(host, { home: box.home, cwd: box.cwd, env });
+  const inner = { tool: "subagent", prompt: "Look", replies: [shell("true")], usage: LIMITS[host].window * 0.35 };
+  const requests = await agent.send({ prompt: "Hello", replies: [read, inner] });
+  expect([RULE, "WARNING: 35%"].map((part) => times(requests.at(-1), part))).toEqual([1, 1]);
+  expect(requests.findLast(({ kind }) => kind === "subagent").text).not.toContain("WARNING: 35%");
+  await expectChecksHold(box, agent, { tool: "subagent", prompt: "Edit", replies: [write("src/a.ts")] }, "subagent");
+  await agent.send({ rewind: 1 });
+  const afterRewind = await agent.send({ prompt: "More", replies: [shell("true", LIMITS[host].window * 0.81)] });
+  expect(times(afterRewind.at(-1), "CRITICAL: 81%")).toBe(1);
+  expect(box.read("processes")).toBe("");
+  expect(agent.output).not.toMatch(/hook error|not connected/);
+
+  box.run(["sh", "-c", "kill -KILL $(cat server.pid)"]);
+  await expectChecksHold(box, agent, write("src/b.ts"), "killed");
+  expect(box.log()).toBe("");
+});
+
+test("where Codex's server is switched off, the next hook catches up, and the user is told once", async () => {
+  using box = project();
+  box.cli(["install-hooks", "--cli", "codex-cli"]);
+  const config = join(box.home, ".codex/config.toml");
+  box.write(config, `${box.read(config)}enabled = false\n`);
+  await using agent = await startAgent("codex-cli", { home: box.home, cwd: box.cwd });
+  await expectChecksHold(box, agent, write("src/a.ts"), "main");
+  const rise = shell("true", LIMITS["codex-cli"].window * 0.72);
+  const replies = [rise, write("src/c.ts"), { text: "Done." }, shell("sh check.sh")];
+  const last = (await agent.send({ prompt: "Go on", replies })).at(-1);
+  expect(["WARNING: 72%", "Refused the end of your turn"].map((part) => times(last, part))).toEqual([1, 1]);
+  expect(agent.output.split(UNSERVED)).toHaveLength(2);
   expect(box.log()).toBe("");
 });

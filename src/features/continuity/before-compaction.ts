@@ -1,18 +1,26 @@
-import type { Feature } from "../feature.ts";
+import type { Feature, HookContext, Outcome } from "../feature.ts";
+
+async function save(context: HookContext, trigger: string, announced: boolean): Promise<Outcome> {
+  const { saveCheckpoint } = await import("./checkpoint.ts");
+  const { id } = await saveCheckpoint(context, context.reading(), trigger, announced);
+  return { notice: `checkpoint ${id} saved.` };
+}
+
+/** For a compaction that nothing announces: it comes with the next request once the fill has reached its point. */
+export const checkpointIfDue: Feature = {
+  name: "checkpoint",
+  run(context) {
+    const { tokens, compactsAt } = context.reading();
+    const isDue = tokens !== null && compactsAt !== null && tokens >= compactsAt;
+    return isDue && context.journal.claim("checkpoint", "cycle") ? save(context, "auto", false) : undefined;
+  },
+};
 
 export const checkpointBeforeCompaction: Feature<"pre-compact"> = {
   name: "checkpoint",
-  async run(context) {
-    const { event, journal } = context;
-    const { trigger, certain } = event;
-    const reading = context.reading();
-    if (!certain && trigger === "auto") {
-      const due = reading.tokens !== null && reading.compactsAt !== null && reading.tokens >= reading.compactsAt;
-      if (!due || !journal.claim("checkpoint", "cycle")) return undefined;
-    }
-    const { saveCheckpoint } = await import("./checkpoint.ts");
-    const { id } = await saveCheckpoint(context, reading, trigger, certain);
-    return { notice: `checkpoint ${id} saved.` };
+  run(context) {
+    const { trigger, certain } = context.event;
+    return certain || trigger === "manual" ? save(context, trigger, certain) : checkpointIfDue.run(context);
   },
 };
 

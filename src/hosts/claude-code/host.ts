@@ -10,6 +10,7 @@ import { enteredWorktree, instructionFiles } from "./paths.ts";
 import { isDuplicate, runsAsPlugin } from "./plugin.ts";
 import { contextTokens } from "./records.ts";
 import { isRelayed } from "./relayed.ts";
+import { servedPayload } from "./served.ts";
 import { toolCall } from "./tools.ts";
 import { isScriptEntry, transcript } from "./transcript.ts";
 import { isHostText } from "./user-text.ts";
@@ -97,10 +98,12 @@ export const claudeCode: Host = {
   // The host counts UTF-16 units, of which a text never has more than bytes.
   cap: 10_000,
   events: EVENTS,
-  traits: { servedResults: true },
+  traits: {},
   transcript,
   decode,
   ignores: isDuplicate,
+  servedPayload,
+  expectsServer: ({ pid }) => pid !== undefined,
   runsAsPlugin,
   isRelayed,
   encode,

@@ -3,7 +3,14 @@ import { mainWorktree } from "../../lib/git.ts";
 import { asArray, asObject, asString, type Json, parseObject } from "../../lib/json.ts";
 import { wiredHooks } from "../../model/hooks.ts";
 import { programName } from "../../shell/parse.ts";
-import { addHandlers, type OwnHandler, ownHandlers, programOf, removeHandlers } from "../shared/hook-settings.ts";
+import {
+  addHandlers,
+  isShared,
+  type OwnHandler,
+  ownHandlers,
+  programOf,
+  removeHandlers,
+} from "../shared/hook-settings.ts";
 import {
   HOOK_TIMEOUT,
   type Installer,
@@ -15,15 +22,15 @@ import {
 import { parseSettings, removeAt, setAt, unlessEmptied, valueAt } from "../shared/json-settings.ts";
 import { asWritten, expandPath } from "../shared/portable.ts";
 import { samplePayloads } from "../shared/samples.ts";
-import { isServed, servedHandler } from "../shared/served.ts";
+import { isServed, servedHandler, WITHOUT_SERVER } from "../shared/served.ts";
 import { claudeCode, EVENTS } from "./host.ts";
 import { configDir, settingsFiles, stateFile } from "./paths.ts";
+import { inputTemplate, servedInput } from "./served.ts";
 import { addStatusLine, removeStatusLine } from "./status-line.ts";
 import { PRE_TOOL_MATCHER } from "./tools.ts";
 
 const TOOLS_RULE = "mcp__tidemark";
 const ALLOWED = ["permissions", "allow"];
-const WITHOUT_SERVER = 'To do without the server, run "tidemark config set install.mcp_hooks false" first.';
 
 /**
  * Copilot CLI runs a project's Claude Code hooks too, through a shell and without `args`, and refuses a tool call if
@@ -41,7 +48,12 @@ export function handlersFor(hooks: Wiring["hooks"], server?: string, more: Json 
     const handler = { type: "command", command, args, timeout: HOOK_TIMEOUT, ...more };
     return (EVENTS[hook] ?? []).map((event) => {
       if (event === "PreToolUse") return [event, { ...handler, matcher: PRE_TOOL_MATCHER }];
-      return [event, server && event === "PostToolUse" ? { ...servedHandler(server), timeout: HOOK_TIMEOUT } : handler];
+      return [
+        event,
+        server && event === "PostToolUse"
+          ? { ...servedHandler(inputTemplate(), server), timeout: HOOK_TIMEOUT }
+          : handler,
+      ];
     });
   });
   return Object.fromEntries(entries);
@@ -59,10 +71,8 @@ function settingsFile(place: InstallPlace): SettingsFile {
     path,
     add(text, wiring) {
       const allowed = asArray(asObject(parseSettings(text, path).permissions).allow).includes(TOOLS_RULE);
-      // Settings that spell our folder with a variable are shared with machines that may not have the server.
-      const isShared = ownHandlers(valueAt(text ?? "", [])).some((own) => own.program !== programOf(own, place.env));
       // Copilot CLI rejects a project's whole file over a call to the server.
-      const server = wiring.mcpHooks && place.scope === "user" && !isShared ? "tidemark" : undefined;
+      const server = wiring.mcpHooks && place.scope === "user" && !isShared(text, place.env) ? "tidemark" : undefined;
       const wired = addStatusLine(
         addHandlers(
           text,
@@ -130,7 +140,7 @@ function serverProblems(place: InstallPlace): string[] {
   if (argv && !isOff) return [];
   const [fault, remedy] = argv ? ["switched off here", "Enable it under /mcp, or run"] : ["not registered", "Run"];
   return [
-    `${stateFile(place.env)}: tidemark's MCP server, which answers the post-tool hook, is ${fault}. ${remedy} "tidemark install-hooks". ${WITHOUT_SERVER}`,
+    `${stateFile(place.env)}: tidemark's MCP server, which answers the post-tool hook, is ${fault}. ${remedy} "tidemark install-hooks". To do without the server, ${WITHOUT_SERVER}.`,
   ];
 }
 
@@ -177,5 +187,6 @@ export const claudeCodeInstaller: Installer = {
       ),
     ),
   samplePayload: samplePayloads(EVENTS, "Bash"),
+  servedInput,
   launchArgs: (prompt) => [prompt],
 };

@@ -5,12 +5,13 @@ import type { Host } from "../../model/host.ts";
 import { commonAnswer, commonEvent, commonReaders, type FieldReaders, toolIn } from "../shared/payload.ts";
 import { typedText } from "./messages.ts";
 import { instructionFiles } from "./paths.ts";
+import { expectsServer, servedPayload } from "./served.ts";
 import { toolCall } from "./tools.ts";
 import { transcript } from "./transcript.ts";
 import { profileLimit, workingWindow } from "./window.ts";
 
 const COMMON = commonReaders(
-  (payload) => toolIn(payload, (name, input) => toolCall(name, input, asString(payload.workspace_cwd))),
+  (payload) => toolIn(payload, toolCall),
   // The host tells a hook what a command printed, but not how it ended.
   (payload) => ({ output: asString(payload.tool_response) ?? "" }),
 );
@@ -47,9 +48,11 @@ export const codexCli: Host = {
   markup: "angle",
   cap: 10_000,
   events: COMMON_EVENTS,
-  traits: { todosOnlyInHooks: true },
+  traits: { todosOnlyInHooks: true, serverLacksVariables: true },
   transcript,
   decode,
+  servedPayload,
+  expectsServer,
   encode,
   window: workingWindow,
   instructionFiles,

@@ -8,6 +8,7 @@ import { COMMON_EVENTS, wiredHooks } from "../../model/hooks.ts";
 import { commandLine, shellArgv } from "../shared/command-line.ts";
 import {
   addHandlers,
+  isShared,
   type OwnHandler,
   ownHandlers,
   programOf,
@@ -23,9 +24,11 @@ import {
 } from "../shared/installer.ts";
 import { parseSettings, unlessEmptied } from "../shared/json-settings.ts";
 import { samplePayloads } from "../shared/samples.ts";
+import { isServed, servedHandler, WITHOUT_SERVER } from "../shared/served.ts";
 import { codexCli } from "./host.ts";
 import { configDir, configFiles } from "./paths.ts";
-import { serverFile } from "./server-config.ts";
+import { inputTemplate } from "./served.ts";
+import { registeredServer, serverFile } from "./server-config.ts";
 import { PRE_TOOL_MATCHER } from "./tools.ts";
 import { problemsWith, REVIEW } from "./trust.ts";
 
@@ -33,14 +36,19 @@ import { problemsWith, REVIEW } from "./trust.ts";
 const SESSION_END_TIMEOUT = 3;
 
 /** The user's trust is tied to this exact text, so any change needs a word in `reviewNote`. */
-export function handlersFor(hooks: Wiring["hooks"], platform: string = process.platform): Record<string, Json> {
+export function handlersFor(
+  hooks: Wiring["hooks"],
+  platform: string = process.platform,
+  served = false,
+): Record<string, Json> {
   const entries = wiredHooks(COMMON_EVENTS).flatMap((hook) => {
     const timeout = hook === "session-end" ? SESSION_END_TIMEOUT : HOOK_TIMEOUT;
     const matcher = hook === "pre-tool" ? PRE_TOOL_MATCHER : undefined;
-    return (COMMON_EVENTS[hook] ?? []).map((event) => [
-      event,
-      { type: "command", command: commandLine(hooks[hook], platform), timeout, matcher },
-    ]);
+    const handler =
+      served && hook === "post-tool"
+        ? servedHandler(inputTemplate())
+        : { type: "command", command: commandLine(hooks[hook], platform) };
+    return (COMMON_EVENTS[hook] ?? []).map((event) => [event, { ...handler, timeout, matcher }]);
   });
   return Object.fromEntries(entries);
 }
@@ -64,7 +72,8 @@ function hooksFile(path: string, env: Env): SettingsFile {
           `${path}: Codex ignores this whole file because of the key "${stray}". Remove that key and run the command again. Nothing was changed.`,
         );
       }
-      return addHandlers(text, path, handlersFor(wiring.hooks), env);
+      const served = wiring.mcpHooks && !isShared(text, env);
+      return addHandlers(text, path, handlersFor(wiring.hooks, process.platform, served), env);
     },
     remove(text) {
       parseSettings(text, path);
@@ -83,7 +92,30 @@ export function trustProblems(place: InstallPlace): string[] {
   return problemsWith(handlersIn(file), file, place);
 }
 
-function reviewNote(before: WiredHook[]): string {
+function serverProblems(place: InstallPlace): string[] {
+  if (!handlersIn(hooksPath(place)).some(({ handler }) => isServed(handler))) return [];
+  const { argv, isOff } = registeredServer(configPath(place));
+  if (argv && !isOff) return [];
+  const remedy = argv ? 'switched off. Remove its "enabled = false"' : 'not registered. Run "tidemark install-hooks"';
+  return [
+    `${configPath(place)}: tidemark's MCP server, which answers the post-tool hook, is ${remedy}. To do without the server, ${WITHOUT_SERVER}.`,
+  ];
+}
+
+function wired(place: InstallPlace): WiredHook[] {
+  const file = hooksPath(place);
+  return handlersIn(file).flatMap((own): WiredHook | [] => {
+    const { hook, event, matcher, handler } = own;
+    if (isServed(handler)) {
+      const { argv } = registeredServer(configPath(place));
+      return argv ? { hook, event, file, argv, program: argv[0] ?? "", served: true } : [];
+    }
+    const argv = shellArgv(String(handler.command), "sh", process.platform);
+    return { hook, event, file, argv, program: programOf(own, place.env), matcher };
+  });
+}
+
+function reviewNote(before: WiredHook[], now: WiredHook[]): string {
   const added = wiredHooks(COMMON_EVENTS).filter((hook) => !before.some((wired) => wired.hook === hook));
   const again =
     before.length > 0 && added.length > 0
@@ -92,7 +124,11 @@ function reviewNote(before: WiredHook[]): string {
   const changed = before.some(({ hook, matcher }) => hook === "pre-tool" && matcher !== PRE_TOOL_MATCHER)
     ? "The pre-tool hook now skips the calls that it cannot refuse. Guards are off in Codex until you have trusted it again. "
     : "";
-  return `${again}${changed}Codex runs new hooks only after your review, and "codex exec" skips them silently until then. ${REVIEW}`;
+  const isRewired = before.length > 0 && before.some(({ served }) => served) !== now.some(({ served }) => served);
+  const rewired = isRewired
+    ? "The post-tool hook has changed, so restart Codex and trust it again: until then no warning comes in mid-turn. "
+    : "";
+  return `${again}${changed}${rewired}Codex runs new hooks only after your review, and "codex exec" skips them silently until then. ${REVIEW}`;
 }
 
 export const codexCliInstaller: Installer = {
@@ -104,21 +140,15 @@ export const codexCliInstaller: Installer = {
     const unread = hooksPath(place, place.root);
     return unread === hooksPath(place) ? [] : [hooksFile(unread, place.env)];
   },
-  wired(place) {
-    const file = hooksPath(place);
-    return handlersIn(file).map((own) => {
-      const argv = shellArgv(String(own.handler.command), "sh", process.platform);
-      return { hook: own.hook, event: own.event, file, argv, program: programOf(own, place.env), matcher: own.matcher };
-    });
-  },
-  notes: ({ scope }, { allowTools }, before = []) => [
-    reviewNote(before),
-    ...(scope === "project" ? ["Codex reads a project's hooks only in a folder that you trust."] : []),
+  wired,
+  notes: (place, { allowTools }, before = []) => [
+    reviewNote(before, wired(place)),
+    ...(place.scope === "project" ? ["Codex reads a project's hooks only in a folder that you trust."] : []),
     ...(allowTools
       ? []
       : ["Codex may ask before a tidemark tool runs, such as memory_learn. --allow-tools approves them in advance."]),
   ],
-  problems: trustProblems,
+  problems: (place) => [...trustProblems(place), ...serverProblems(place)],
   samplePayload: samplePayloads(COMMON_EVENTS, "Bash"),
   launchArgs: (prompt) => [prompt],
 };

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { parse, patch } from "@decimalturn/toml-patch";
 import { stringify } from "smol-toml";
 import { UserError } from "../../lib/errors.ts";
+import { readText } from "../../lib/files.ts";
 import { asArray, asObject, asString, isObject, type Json } from "../../lib/json.ts";
 import { parseToml } from "../../lib/toml.ts";
 import { programName } from "../../shell/parse.ts";
@@ -84,6 +85,12 @@ function withoutTables(text: string): string {
     if (!ours || /^\s*(?:#|$)/.test(line)) kept.push(line);
   }
   return kept.join("");
+}
+
+export function registeredServer(path: string): { argv?: string[]; isOff: boolean } {
+  const { command, args, enabled } = asObject(serverIn(parseToml(readText(path) ?? "", path)));
+  const argv = typeof command === "string" ? [command, ...asArray(args).map(String)] : undefined;
+  return { argv, isOff: enabled === false };
 }
 
 export function serverFile(path: string): SettingsFile {

@@ -22,7 +22,7 @@ export function commandText(command: unknown): string {
 }
 
 /** Knows a tool by the name that hooks give it, and by those that rollouts have given it. */
-export function toolCall(name: string, input: Json, folder?: string): ToolCall {
+export function toolCall(name: string, input: Json): ToolCall {
   switch (name) {
     case "Bash":
     case "shell":
@@ -32,11 +32,11 @@ export function toolCall(name: string, input: Json, folder?: string): ToolCall {
       return {
         kind: "shell",
         command: commandText(input.command ?? input.cmd),
-        folder: asString(input.workdir) ?? folder,
+        folder: asString(input.workdir),
         syntax: platformSyntax(),
       };
     case "apply_patch":
-      return patchCall(asString(input.command ?? input.input) ?? "", folder);
+      return patchCall(asString(input.command ?? input.input) ?? "");
     case "update_plan":
       return { kind: "todos", todos: todosFrom(input.plan, "step") };
     case "view_image":

@@ -4,18 +4,22 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { canonicalPath, readText, statOf } from "../../lib/files.ts";
 import { mainWorktree } from "../../lib/git.ts";
-import { asObject, type Json } from "../../lib/json.ts";
+import { asObject, isObject, type Json } from "../../lib/json.ts";
 import { parseToml } from "../../lib/toml.ts";
 import type { OwnHandler } from "../shared/hook-settings.ts";
 import type { InstallPlace } from "../shared/installer.ts";
+import { isServed } from "../shared/served.ts";
 import { configFiles } from "./paths.ts";
 
 export const REVIEW = 'Start codex and accept them at "Hooks need review", or later under /hooks.';
 
 /** The host hashes a handler as JSON with sorted keys and its defaults filled in. */
-function trustHash(eventName: string, { command, timeout }: Json, matcher?: string): string {
-  const definition = { event_name: eventName, hooks: [{ async: false, command, timeout, type: "command" }], matcher };
-  return `sha256:${createHash("sha256").update(JSON.stringify(definition)).digest("hex")}`;
+function trustHash(eventName: string, handler: Json, matcher?: string): string {
+  const defaults = isServed(handler) ? {} : { async: false };
+  const definition = { event_name: eventName, hooks: [{ ...defaults, ...handler }], matcher };
+  const sorted = (_key: string, value: unknown): unknown =>
+    isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+  return `sha256:${createHash("sha256").update(JSON.stringify(definition, sorted)).digest("hex")}`;
 }
 
 function reviewOf(
@@ -28,7 +32,7 @@ function reviewOf(
   const record = asObject(records[file + key] ?? records[canonicalPath(file) + key]);
   if (record.enabled === false) return "off";
   // With options that the user added, we cannot tell which hash is due.
-  const isAsInstalled = Object.keys(handler).length === 3;
+  const isAsInstalled = Object.keys(handler).length === (isServed(handler) ? 5 : 3);
   const trusted = isAsInstalled ? record.trusted_hash === trustHash(eventName, handler, matcher) : record.trusted_hash;
   return trusted ? "on" : "waiting";
 }

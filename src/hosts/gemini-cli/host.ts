@@ -73,6 +73,7 @@ export const geminiCli: Host = {
     // Text from the start hook can get lost, interrupt a tool call, or cost a resumed session its first prompt.
     muteHooks: ["session-start", "pre-tool", "stop", "pre-compact", "session-end"],
     unmarkedSubagents: true,
+    unannouncedCompactions: true,
   },
   transcript,
   decode,

@@ -1,5 +1,5 @@
 import type { Json } from "../../lib/json.ts";
-import { wiredHooks } from "../../model/hooks.ts";
+import { type HookName, wiredHooks } from "../../model/hooks.ts";
 import { commandLine, shellArgv } from "../shared/command-line.ts";
 import { readSettings, settingsFile } from "../shared/commented-settings.ts";
 import { ownHandlers, programOf } from "../shared/hook-settings.ts";
@@ -10,11 +10,14 @@ import { configDir, settingsFiles } from "./paths.ts";
 import { PRE_TOOL_MATCHER } from "./tools.ts";
 import { problemsWith, sandboxCautions } from "./trust.ts";
 
+/** With the trigger `auto`, PreCompress comes before every request, and tells nothing that the fill does not. */
+const MATCHERS: Partial<Record<HookName, string>> = { "pre-tool": PRE_TOOL_MATCHER, "pre-compact": "manual" };
+
 /** The host takes a shell's "not found" for a refusal, so each command first looks for its binary. */
 export function handlersFor(hooks: Wiring["hooks"], platform: string = process.platform): Record<string, Json> {
   const entries = wiredHooks(EVENTS).map((hook) => {
     const command = commandLine(hooks[hook], platform);
-    const matcher = hook === "pre-tool" ? PRE_TOOL_MATCHER : undefined;
+    const matcher = MATCHERS[hook];
     return [
       EVENTS[hook]?.[0],
       { type: "command", name: `tidemark-${hook}`, command, timeout: HOOK_TIMEOUT * 1000, matcher },

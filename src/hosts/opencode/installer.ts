@@ -15,8 +15,12 @@ const FIRST_WORDS = "// tidemark's plugin for OpenCode";
 const COMMANDS = "const COMMANDS: Record<string, string[]> = ";
 
 /** The commands go in as one line of JSON, so no path can become code. */
-function pluginText({ hooks, mcp }: Wiring): string {
-  const commands = { ...Object.fromEntries(wiredHooks(EVENTS).map((hook) => [hook, hooks[hook]])), mcp };
+function pluginText({ hooks, mcp, mcpHooks }: Wiring): string {
+  const commands = {
+    ...Object.fromEntries(wiredHooks(EVENTS).map((hook) => [hook, hooks[hook]])),
+    mcp,
+    served: mcpHooks ? mcp : undefined,
+  };
   return String(embedded).replace(`${COMMANDS}{}`, () => COMMANDS + JSON.stringify(commands));
 }
 
@@ -66,9 +70,10 @@ export const opencodeInstaller: Installer = {
     const text = readText(file) ?? "";
     const [commands, matchers] = [commandsIn(text), matchersIn(text)];
     return wiredHooks(EVENTS).flatMap((hook) => {
-      const argv = asArray(commands[hook]).map(String);
+      const served = (hook === "post-tool" && commands.served !== undefined) || undefined;
+      const argv = asArray(served ? commands.served : commands[hook]).map(String);
       const event = hook === "session-start" ? "chat.message (first)" : (EVENTS[hook]?.[0] ?? hook);
-      return argv[0] ? { hook, event, file, argv, program: argv[0], matcher: matchers[hook] } : [];
+      return argv[0] ? { hook, event, file, argv, program: argv[0], matcher: matchers[hook], served } : [];
     });
   },
   notes: () => ["Sessions that are open now pick the plugin up when restarted."],

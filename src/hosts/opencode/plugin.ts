@@ -1,7 +1,8 @@
 // tidemark's plugin for OpenCode, format 1. `tidemark install-hooks` writes it and replaces any edits.
 // It only carries events to the tidemark binaries and their answers back. It stands alone: OpenCode loads this one file.
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { existsSync } from "node:fs";
+import { createInterface } from "node:readline";
 
 const COMMANDS: Record<string, string[]> = {};
 
@@ -110,6 +111,14 @@ interface Session {
   agent?: string;
 }
 
+function parsed<T extends object>(text: string | undefined): Partial<T> {
+  try {
+    return { ...JSON.parse(text || "{}") };
+  } catch {
+    return {};
+  }
+}
+
 /** Gives no answer for a binary that is missing, slow or talks nonsense. */
 function run([program = "", ...args]: string[], payload: Fields): Promise<Answer> {
   return new Promise<Answer>((resolve) => {
@@ -121,16 +130,59 @@ function run([program = "", ...args]: string[], payload: Fields): Promise<Answer
     }, TIMEOUT_MS);
     const finish = (): void => {
       clearTimeout(timer);
-      try {
-        resolve({ ...JSON.parse(Buffer.concat(chunks).toString() || "{}") });
-      } catch {
-        resolve({});
-      }
+      resolve(parsed<Answer>(Buffer.concat(chunks).toString()));
     };
     child.on("error", finish).on("close", finish);
     child.stdout.on("data", (chunk: Buffer) => chunks.push(chunk));
     child.stdin.on("error", () => {}).end(JSON.stringify(payload));
   }).catch(() => ({}));
+}
+
+/** Keeps one process for the post-tool hook, which is by far the most frequent. It ends when its stdin does. */
+function postToolServer([program = "", ...args]: string[]): { run(payload: Fields): Promise<Answer>; end(): void } {
+  const waiting = new Map<number, (answer: Answer | undefined) => void>();
+  let lastId = 0;
+  let server: ChildProcess | undefined;
+  let hasFailed = program === "";
+
+  function fail(): void {
+    hasFailed = true;
+    server?.kill("SIGKILL");
+    for (const settle of waiting.values()) settle(undefined);
+  }
+
+  function start(): ChildProcess {
+    const child = spawn(program, args, { stdio: ["pipe", "pipe", "ignore"], windowsHide: true });
+    child.on("error", fail).on("close", fail).unref();
+    child.stdin.on("error", fail);
+    createInterface(child.stdout).on("line", (line) => {
+      const { id = 0, result } = parsed<{ id: number; result: { content?: { text: string }[] } }>(line);
+      waiting.get(id)?.(result && parsed<Answer>(result.content?.[0]?.text));
+    });
+    return child;
+  }
+
+  function call(payload: Fields): Promise<Answer | undefined> {
+    const id = ++lastId;
+    const params = { name: "post_tool_hook", arguments: { ...payload, host: "opencode" } };
+    const timer = setTimeout(fail, TIMEOUT_MS);
+    return new Promise<Answer | undefined>((resolve) => {
+      waiting.set(id, resolve);
+      server ??= start();
+      server.stdin?.write(`${JSON.stringify({ jsonrpc: "2.0", id, method: "tools/call", params })}\n`);
+    })
+      .catch(() => undefined)
+      .finally(() => {
+        clearTimeout(timer);
+        waiting.delete(id);
+      });
+  }
+
+  return {
+    // Without the server, the hook's own binary answers.
+    run: async (payload) => (hasFailed ? undefined : await call(payload)) ?? run(COMMANDS["post-tool"] ?? [], payload),
+    end: () => void server?.stdin?.end(),
+  };
 }
 
 /** An exception in a plugin's hook fails the user's prompt. */
@@ -182,6 +234,7 @@ export default async function tidemark({ client, directory }: { client: Client; 
   const sessions = new Map<string, Session>();
   const createdHere = new Set<string>();
   const scripted = process.argv[2] === "run";
+  const postTool = postToolServer(COMMANDS.served ?? []);
   let compaction: unknown;
 
   const parentOf = quietly(async (id: string) => (await client.session.get({ path: { id } })).data?.parentID);
@@ -214,7 +267,8 @@ export default async function tidemark({ client, directory }: { client: Client; 
     // The pre-tool hook does not look at the fill.
     if (hook !== "pre-tool") session.toldTokens = tokens;
     session.unfinished = hook !== "session-end" && id === root;
-    const answer = await run(COMMANDS[hook] ?? [], { ...common, ...whose, ...fields });
+    const payload = { ...common, ...whose, ...fields };
+    const answer = await (hook === "post-tool" ? postTool.run(payload) : run(COMMANDS[hook] ?? [], payload));
     if (answer.notice) void toast(answer.notice);
     return answer;
   }
@@ -369,6 +423,9 @@ export default async function tidemark({ client, directory }: { client: Client; 
       },
     ),
 
-    dispose: quietly(async () => Promise.all([...sessions.values()].map((session) => end(session, "dispose")))),
+    dispose: quietly(async () => {
+      postTool.end();
+      await Promise.all([...sessions.values()].map((session) => end(session, "dispose")));
+    }),
   };
 }

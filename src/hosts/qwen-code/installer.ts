@@ -13,11 +13,17 @@ import { PRE_TOOL_MATCHER } from "./tools.ts";
 /** Otherwise the model has to search for a tool before it can call it. */
 const SERVER_DEFAULTS = { alwaysLoadTools: true };
 
+/** The host sends an empty prompt with every batch of tool results. The shell that it starts anyway drops those. */
+function promptLine(argv: string[]): string {
+  const dropEmpty = `read -r -d '' tidemark_event; case $tidemark_event in *',"prompt":""}') exit 0;; esac`;
+  return `${dropEmpty}; ${commandLine(argv, "linux")} <<<"$tidemark_event"`;
+}
+
 export function handlersFor(hooks: Wiring["hooks"], platform: string = process.platform): Record<string, Json> {
   // On Windows the host would pick cmd.exe or Git Bash.
   const shell = platform === "win32" ? "powershell" : undefined;
   const entries = wiredHooks(EVENTS).flatMap((hook) => {
-    const command = commandLine(hooks[hook], platform);
+    const command = hook === "prompt" && !shell ? promptLine(hooks[hook]) : commandLine(hooks[hook], platform);
     const matcher = hook === "pre-tool" ? PRE_TOOL_MATCHER : undefined;
     const handler = { type: "command", name: `tidemark-${hook}`, command, shell, timeout: HOOK_TIMEOUT, matcher };
     return (EVENTS[hook] ?? []).map((event) => [event, handler]);

@@ -43,6 +43,11 @@ export function programOf({ handler, program }: OwnHandler, env: Env): string {
   return Array.isArray(handler.args) ? program : expandPath(program, env);
 }
 
+/** Settings that spell our folder with a variable are shared with machines that may not have the MCP server. */
+export function isShared(text: string | undefined, env: Env): boolean {
+  return ownHandlers(valueAt(text ?? "", [])).some((own) => own.program !== programOf(own, env));
+}
+
 /** Where some of our hooks spell their folder with a variable, those that work stay and the others are spelled alike. */
 function keptPortable(wanted: Json, present: OwnHandler | undefined, all: OwnHandler[], env: Env): Json {
   const { program = "", args = [] } = ownCommand(wanted) ?? {};
@@ -50,7 +55,7 @@ function keptPortable(wanted: Json, present: OwnHandler | undefined, all: OwnHan
   if (folder === undefined) return wanted;
   const works = present && programOf(present, env) === program && present.args.join() === args.join();
   if (works) return present.handler;
-  const { args: _args, ...shellForm } = wanted;
+  const { args: _args, exec: _exec, ...shellForm } = wanted;
   return { ...shellForm, command: portableLine(`${folder}/${basename(program)}`, args) };
 }
 

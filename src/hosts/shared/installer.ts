@@ -82,6 +82,12 @@ export interface Installer {
   hasPlugin?(place: InstallPlace): boolean;
   /** A payload such as the host would send for this event. */
   samplePayload(hook: HookName, event: string | undefined, sample: Sample): Json;
+  /** What the agent would make of a payload for a `served` hook. The default is the payload, with the agent's name as `host`. */
+  servedInput?(payload: Json): Json;
   /** The arguments that start the agent with a first prompt. */
   launchArgs(prompt: string): string[];
+}
+
+export function servedInputFor({ host, servedInput }: Installer, payload: Json): Json {
+  return servedInput?.(payload) ?? { ...payload, host: host.name };
 }

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { HOOK_TIMEOUT, type Installer, type WiredHook } from "../../hosts/shared/installer.ts";
+import { HOOK_TIMEOUT, type Installer, servedInputFor, type WiredHook } from "../../hosts/shared/installer.ts";
 import { servedAnswer, servedRequest } from "../../hosts/shared/served.ts";
 import { pathWithin, statOf } from "../../lib/files.ts";
 import { removeScratch } from "../../lib/scratch.ts";
@@ -27,7 +27,7 @@ export function tryHooks(installer: Installer, hooks: WiredHook[], env: Env): Tr
     return hooks.map((wired) => {
       const [program = "", ...args] = wired.argv;
       const payload = installer.samplePayload(wired.hook, wired.event, { sessionId: "trial", cwd });
-      const input = wired.served ? servedRequest(payload) : JSON.stringify(payload);
+      const input = wired.served ? servedRequest(servedInputFor(installer, payload)) : JSON.stringify(payload);
       const logged = readLog(home).length;
       const started = performance.now();
       const run = spawnSync(program, args, {

@@ -101,7 +101,7 @@ export const KEYS = {
   "recall.enabled": flag(true, "Index sessions for `tidemark recall`."),
   "recall.retention_days": personal(key("positive", 90, "How long sessions stay in the recall index.")),
   "install.mcp_hooks": personal(
-    flag(true, "`install-hooks` lets the MCP server answer Claude Code's post-tool hook, which saves a process."),
+    flag(true, "`install-hooks` lets the MCP server answer the post-tool hook where it can, which saves a process."),
   ),
   "retention.days": personal(key("positive", 30, "How long journals and checkpoints are kept.")),
   "retention.checkpoints": personal(key("positive", 50, "How many checkpoints a worktree keeps.")),

@@ -38,7 +38,8 @@ function byPromise({ working_files, files_edited }: Snapshot): { path: string; e
 
 function split(path: string, all: string[]): Pick<Named, "folder" | "name"> {
   let at = path.lastIndexOf("/");
-  const isShared = (end: string): boolean => all.some((other) => other !== path && (other.endsWith(end) || other === end.slice(1)));
+  const isShared = (end: string): boolean =>
+    all.some((other) => other !== path && (other.endsWith(end) || other === end.slice(1)));
   while (at > 0 && isShared(path.slice(at))) at = path.lastIndexOf("/", at - 1);
   return { folder: path.slice(0, at + 1), name: path.slice(at + 1) };
 }
