@@ -28,7 +28,7 @@ export function useExtraSecretPatterns(sources: readonly string[]): void {
 
 function cuedBy(whole: string, rules: SecretRule[]): (text: string) => string {
   const lower = whole.toLowerCase();
-  const cued = rules.filter(({ isCued }) => isCued(lower, whole));
+  const cued = rules.filter(({ isCued }) => isCued(lower));
   return (text) => cued.reduce((clean, { apply }) => apply(clean), text);
 }
 

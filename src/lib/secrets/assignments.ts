@@ -95,7 +95,7 @@ const hasPart = anyOf(
 );
 
 export const ASSIGNMENT_RULE: SecretRule = {
-  isCued: (lower, text) => hasPart(lower, text) || WHOLE_WORDS.some((word) => endsAWord(lower, word)),
+  isCued: (lower) => hasPart(lower) || WHOLE_WORDS.some((word) => endsAWord(lower, word)),
   apply: withoutAssigned,
 };
 

@@ -3,23 +3,22 @@ import { anyOf, REDACTED, type SecretRule } from "./rule.ts";
 import { looksRandom } from "./values.ts";
 
 /** What issuers put before a random body. */
-const PREFIXES = [
+const PREFIXES =
   // Code hosts and package registries
-  "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- gldt- glrt- glptt- glcbt- gloas- glft- glffct- glimt- glsoat- glagent-",
-  "GR1348941 ATATT ATBB npm_ pypi-Ag rubygems_ CLOJARS_ dckr_pat_ AKCp sgp_ sqp_ squ_ sqa_",
+  "ghp_|gho_|ghu_|ghs_|ghr_|github_pat_|glpat-|gldt-|glrt-|glptt-|glcbt-|gloas-|glft-|glffct-|glimt-|glsoat-|glagent-|" +
+  "GR1348941|ATATT|ATBB|npm_|pypi-Ag|rubygems_|CLOJARS_|dckr_pat_|AKCp|sgp_|sqp_|squ_|sqa_|" +
   // Models
-  "sk- hf_ api_org_ xai- gsk_ pplx- r8_ nvapi- tvly- lsv2_",
+  "sk-|hf_|api_org_|xai-|gsk_|pplx-|r8_|nvapi-|tvly-|lsv2_|" +
   // Clouds and secret stores
-  "AIza ya29. GOCSPX- dop_v1_ doo_v1_ dor_v1_ fo1_ fm1a_ fm1r_ fm2_ HRKU- nfp_ pul- pscale_ sbp_ sb_secret_ tskey- tk-us-",
-  "hvs. hvb. dp.pt. dp.st. ops_ey AGE-SECRET-KEY- sha256~ atlasv1. dnkey- AQVN LTAI",
+  "AIza|ya29[.]|GOCSPX-|dop_v1_|doo_v1_|dor_v1_|fo1_|fm1a_|fm1r_|fm2_|HRKU-|nfp_|pul-|pscale_|sbp_|sb_secret_|tskey-|tk-us-|" +
+  "hvs[.]|hvb[.]|dp[.]pt[.]|dp[.]st[.]|ops_ey|AGE-SECRET-KEY-|sha256~|atlasv1[.]|dnkey-|AQVN|LTAI|" +
   // Payment, mail and chat
-  "sk_live_ sk_test_ sk_prod_ rk_live_ rk_test_ rk_prod_ whsec_ sq0atp- sq0csp- shpat_ shpca_ shppa_ shpss_ shippo_ duffel_",
-  "FLWSECK EZAK EZTK SG. xkeysib- xoxa- xoxb- xoxe- xoxo- xoxp- xoxr- xoxs- xapp-",
+  "sk_live_|sk_test_|sk_prod_|rk_live_|rk_test_|rk_prod_|whsec_|sq0atp-|sq0csp-|shpat_|shpca_|shppa_|shpss_|shippo_|duffel_|" +
+  "FLWSECK|EZAK|EZTK|SG[.]|xkeysib-|xoxa-|xoxb-|xoxe-|xoxo-|xoxp-|xoxr-|xoxs-|xapp-|" +
   // Monitoring and other services
-  "glc_ glsa_ eyJrIjoi sntrys_ sntryu_ dt0c01. NRAK- NRII- lin_api_ ntn_ figd_ PMAK- pnu_ rdme_ tfp_ p8e- fio-u-",
+  "glc_|glsa_|eyJrIjoi|sntrys_|sntryu_|dt0c01[.]|NRAK-|NRII-|lin_api_|ntn_|figd_|PMAK-|pnu_|rdme_|tfp_|p8e-|fio-u-|" +
   // A private key or a JSON Web Token, encoded once more
-  "LS0tLS1CRUdJT ZXlKaGJHY2",
-].join(" ");
+  "LS0tLS1CRUdJT|ZXlKaGJHY2";
 
 /** At the start of a word, or after an escape that ends in a letter or digit: `\n`, `%20`, a colour code. */
 const START = String.raw`(?:(?<![A-Za-z0-9])|(?<=\\[nrt]|%[0-9A-F]{2}|\[[\d;]{1,9}m))`;
@@ -29,15 +28,8 @@ function isBody(body: string): boolean {
   return /[A-Za-z0-9]{20}/.test(body) || looksRandom(body) || (isMixed && body.length >= 16);
 }
 
-function prefixesIn(text: string): string[] {
-  return hasLongWord(text) ? PREFIXES.split(" ").filter((prefix) => text.includes(prefix)) : [];
-}
-
 function withoutPrefixed(text: string): string {
-  const present = prefixesIn(text);
-  if (present.length === 0) return text;
-  const prefixes = present.join("|").replaceAll(".", "\\.");
-  const pattern = new RegExp(String.raw`${START}(?:${prefixes})([\w+=-]{10,}(?:[./][\w+=-]+){0,64})`, "g");
+  const pattern = new RegExp(String.raw`${START}(?:${PREFIXES})([\w+=-]{10,}(?:[./][\w+=-]+){0,64})`, "g");
   return text.replace(pattern, (match, body: string) => {
     // A dot or a slash may join more of the token, or start an ending or the rest of a path.
     const parts = body.split(/(?=[./])/);
@@ -63,7 +55,7 @@ function hasLongWord(text: string): boolean {
 }
 
 export const TOKEN_RULES: SecretRule[] = [
-  { isCued: (_lower, text) => prefixesIn(text).length > 0, apply: withoutPrefixed },
+  { isCued: hasLongWord, apply: withoutPrefixed },
   shaped(["akia", "asia", "abia"], String.raw`A[KSB]IA[A-Z0-9]{16}\b`),
   shaped(["eyj"], String.raw`(?<![_-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`),
   // Databricks, Meta and Square, Telegram, Microsoft Entra, Mailchimp

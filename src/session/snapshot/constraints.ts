@@ -1,4 +1,5 @@
 /** Folds the user's constraints: each stands until the user lifts or replaces it, or until the task that it was about is over. */
+import { memoised } from "../../lib/memoised.ts";
 import { oneLine } from "../../lib/text.ts";
 import { KEPT } from "./limits.ts";
 import {
@@ -18,12 +19,15 @@ import type { Fold } from "./stored.ts";
 const MIN_SPECIFICATION_LENGTH = 1200;
 const MAX_LIFTING_SENTENCES = 12;
 
-const GRAMMAR = new Set(
-  (
-    "a an the any anything my our your this that these it them to of in on for with and or but not no never do don't dont yet now " +
-    "please just also always only must should is are be we you i let's stay leave alone keep avoid instead rather than actually " +
-    "file files folder directory module changes code new more noch nicht bitte todavía aún pas encore ne пока не"
-  ).split(" "),
+const grammar = memoised(
+  () =>
+    new Set(
+      (
+        "a an the any anything my our your this that these it them to of in on for with and or but not no never do don't dont yet now " +
+        "please just also always only must should is are be we you i let's stay leave alone keep avoid instead rather than actually " +
+        "file files folder directory module changes code new more noch nicht bitte todavía aún pas encore ne пока не"
+      ).split(" "),
+    ),
 );
 /** A ban on one of these is a ban on them all. */
 const CHANGING = /^(?:touch|chang|edit|modif|updat|alter)/;
@@ -39,7 +43,7 @@ const BEFORE_A_VERB =
 
 /** The words that say what a clause is about, cut so that "commit" meets "committing". */
 function subjectOf(clause: string): string[] {
-  const words = wordsOf(clause).filter((word) => word !== "" && !GRAMMAR.has(word));
+  const words = wordsOf(clause).filter((word) => word !== "" && !grammar().has(word));
   return words.map((word) =>
     CHANGING.test(word) ? "change" : word.replace(/(?<=...)(?:ing|ed|es|e|s)$/, "").slice(0, 6),
   );

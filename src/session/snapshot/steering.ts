@@ -1,5 +1,7 @@
 /** Words that steer or acknowledge, and name no task of their own, in the languages that people most often type. */
 
+import { memoised } from "../../lib/memoised.ts";
+
 const ENGLISH =
   "a again agree agreed ahead all alright also amazing and any anything approve approved are awesome be better both but by can carry " +
   "cheers commit continue cool correct could did do does done else everything exactly excellent fine finish first fix for from go " +
@@ -33,12 +35,9 @@ const OTHER_LANGUAGES = [
   "네 예 응 아니 좋아 좋아요 그래 해줘 해 줘 주세요 해주세요 고마워 감사합니다 부탁해",
 ].join(" ");
 
-const STEERING = `${ENGLISH} ${GO_ON} ${OTHER_LANGUAGES}`;
-
-/** Making a set of the list would take longer than all of a hook's searches in it. */
-function isAmong(list: string, word: string): boolean {
-  return list.includes(` ${word} `) || list.startsWith(`${word} `) || list.endsWith(` ${word}`);
-}
+/** Made on first use: a session's start loads this file, and mostly has no prompt to read. */
+const steering = memoised(() => new Set(`${ENGLISH} ${GO_ON} ${OTHER_LANGUAGES}`.split(" ")));
+const goingOn = memoised(() => new Set(GO_ON.split(" ")));
 
 /** Chinese, Japanese and Thai put no spaces between words. */
 const UNSPACED = /[\u0e00-\u0e7f\u3040-\u9fff]/;
@@ -66,7 +65,7 @@ export function contentWords(text: string): number {
   for (const word of wordsOf(text)) {
     // Such scripts say about a word in two characters.
     if (UNSPACED.test(word)) count += Math.ceil(word.replace(UNSPACED_STEERING, "").length / 2);
-    else if (/[a-z\u00c0-\u1fff\uac00-\ud7af]/.test(word) && !isAmong(STEERING, word)) count++;
+    else if (/[a-z\u00c0-\u1fff\uac00-\ud7af]/.test(word) && !steering().has(word)) count++;
   }
   return count;
 }
@@ -80,7 +79,7 @@ export function isSteering(text: string): boolean {
 export function saysGoOn(text: string): boolean {
   const opening = wordsOf(text).slice(0, 4);
   return (
-    opening.some((word) => isAmong(GO_ON, word) || UNSPACED_GO_ON.test(word.slice(0, 6))) ||
+    opening.some((word) => goingOn().has(word) || UNSPACED_GO_ON.test(word.slice(0, 6))) ||
     /\b(?:go on|carry on|keep going|pick (?:it |this )?up|take over)\b/.test(opening.join(" "))
   );
 }
