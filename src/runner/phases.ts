@@ -50,9 +50,12 @@ async function runSteps(steps: Step<HookName>[], context: HookContext): Promise<
   for (const step of steps) {
     try {
       if ("load" in step && !step.isDue(context)) continue;
-      const outcome = await runFeature("load" in step ? await step.load() : step, context);
-      if (outcome) outcomes.push(outcome);
-      if (outcome?.refusal) break;
+      const loaded = "load" in step ? await step.load() : step;
+      for (const feature of Array.isArray(loaded) ? loaded : [loaded]) {
+        const outcome = await runFeature(feature, context);
+        if (outcome) outcomes.push(outcome);
+        if (outcome?.refusal) return outcomes;
+      }
     } catch (error) {
       await recover(context, "pipeline", error);
     }

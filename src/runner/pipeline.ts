@@ -1,10 +1,10 @@
 import type { Feature, HookContext } from "../features/feature.ts";
 import type { HookName } from "../model/hooks.ts";
 
-/** A feature whose code is loaded only when it is due, so that a hot hook does not pay for rare work. */
+/** Features whose code is loaded only when they are due, so that a hot hook does not pay for rare work. */
 export interface Lazy<Hook extends HookName> {
   isDue: (context: HookContext<Hook>) => boolean;
-  load: () => Promise<Feature<Hook>>;
+  load: () => Promise<Feature<Hook> | Feature<Hook>[]>;
 }
 
 export type Step<Hook extends HookName> = Feature<Hook> | Lazy<Hook>;

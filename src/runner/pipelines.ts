@@ -31,11 +31,12 @@ import {
 } from "../features/track/session.ts";
 import type { HookName } from "../model/hooks.ts";
 import type { HookRequest } from "./context.ts";
-import { lazily, type Pipeline, type Step, when } from "./pipeline.ts";
+import { lazily, type Pipeline, when } from "./pipeline.ts";
 import { type HookResult, runPipeline } from "./run-hook.ts";
 import { compactsUnannounced, trackUnmarked, trackVariables } from "./traits.ts";
 
 const atStart = ({ start }: HookContext): boolean => start !== undefined;
+const isPlugin = ({ host, workspace }: HookContext): boolean => host.runsAsPlugin?.(workspace.env) === true;
 
 /** The second is for a session whose start hook never ran. */
 function isWorkflowUnknown({ start, event, journal: { state } }: HookContext): boolean {
@@ -59,28 +60,23 @@ const findWorkflow = when(isWorkflowUnknown, async () => (await import("../featu
 
 const checkpointUnannounced = when(compactsUnannounced, async () => checkpointIfDue);
 
-/** What an agent is told at the start of a session, and again after each compaction. */
-const START_BLOCKS: Step<HookName>[] = [
-  when(atStart, async () => (await import("../features/continuity/project-context.ts")).projectContext),
-  when(atStart, async () => (await import("../features/rules/quality-framework.ts")).qualityFramework),
-  when(atStart, async () => (await import("../features/rules/memories.ts")).memories),
-  when(atStart, async () => (await import("../features/rules/memories.ts")).teamRules),
-  when(atStart, async () => (await import("../features/continuity/resumption.ts")).resumption),
-  when(atStart, async () => (await import("../features/rules/proposals.ts")).catchUpOnProposals),
-];
+const startBlocks = when(atStart, async () => (await import("./start-blocks.ts")).START_BLOCKS);
 
 const PIPELINES: { [Hook in HookName]: Pipeline<Hook> } = {
   "session-start": {
     observe: [
-      lazily(async () => (await import("../features/track/welcome.ts")).welcome),
+      when(isPlugin, async () => (await import("../features/track/welcome.ts")).welcome),
       lazily(async () => (await import("../features/track/upkeep.ts")).repairState),
       trackStart,
       trackGit,
-      lazily(async () => (await import("../features/track/upkeep.ts")).countCompaction),
+      when(
+        ({ event }) => event.source === "compact",
+        async () => (await import("../features/track/upkeep.ts")).countCompaction,
+      ),
     ],
     decide: [findWorkflow],
     speak: [
-      ...START_BLOCKS,
+      startBlocks,
       relevantRules,
       when(
         ({ event }) => event.subagent === true,
@@ -97,7 +93,7 @@ const PIPELINES: { [Hook in HookName]: Pipeline<Hook> } = {
       when(isRememberPrompt, async () => (await import("../features/learning/remember.ts")).remember),
     ],
     speak: [
-      ...START_BLOCKS,
+      startBlocks,
       when(isAlertDue, async () => (await import("../features/continuity/compaction-alert.ts")).compactionAlert),
       when(isFirstTurn, async () => (await import("../features/continuity/first-turn.ts")).firstTurn),
       relevantRules,
@@ -132,7 +128,7 @@ const PIPELINES: { [Hook in HookName]: Pipeline<Hook> } = {
       findWorkflow,
     ],
     speak: [
-      ...START_BLOCKS,
+      startBlocks,
       relevantRules,
       contextMonitor,
       when(mayHaveFailed, async () => (await import("../features/fixes/known-fix.ts")).knownFix),

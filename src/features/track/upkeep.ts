@@ -9,7 +9,7 @@ export const repairState: Feature = { name: "repair", run: (context) => void rep
 
 export const countCompaction: Feature<"session-start"> = {
   name: "track-compaction",
-  run: (context) => void (context.event.source === "compact" && recordCompactionEvent(context)),
+  run: (context) => void recordCompactionEvent(context),
 };
 
 /** Folding at a session's end leaves the next one's start nothing to read. */

@@ -7,8 +7,8 @@ import type { Feature } from "../feature.ts";
 /** A plugin has no install step, so its first start does what a first install would. It must run before any journal is written. */
 export const welcome: Feature<"session-start"> = {
   name: "welcome",
-  run({ host, workspace: { home, env, config, origins } }) {
-    if (!host.runsAsPlugin?.(env) || !isUnused(home) || statOf(home.path("config"))) return undefined;
+  run({ workspace: { home, env, config, origins } }) {
+    if (!isUnused(home) || statOf(home.path("config"))) return undefined;
     home.write(home.path("config"), `version = ${CONFIG_VERSION}\nprofile = "quiet"\n`, { durable: true });
     if (!origins.profile) config.profile = "quiet";
     return {

@@ -17,7 +17,7 @@ function extensionOf(name: string): string {
   return name.includes(".") ? name.slice(name.lastIndexOf(".")) : "";
 }
 
-function prefixKey(text: string): string {
+export function prefixKey(text: string): string {
   const prefix = readPrefix(text);
   if (!prefix || isWildWord(prefix.program)) return ANY_COMMAND;
   const words = [...prefix.operands.map(({ word }) => bareWord(word)), ...prefix.options];
