@@ -1,4 +1,4 @@
-import { ASSIGNMENT_RULE, MANIFEST_RULE } from "./secrets/assignments.ts";
+import { ASSIGNMENT_RULE, MANIFEST_RULE, VALUE_FIRST_RULE } from "./secrets/assignments.ts";
 import { COMMAND_RULES } from "./secrets/commands.ts";
 import { PRIVATE_RULES } from "./secrets/private.ts";
 import { REDACTED, type SecretRule } from "./secrets/rule.ts";
@@ -8,7 +8,7 @@ import { WEB_RULES } from "./secrets/web.ts";
 export { REDACTED };
 
 /** Raised when the rules improve, so that what was stored under older ones is redacted again. */
-export const REDACTION_VERSION = 2;
+export const REDACTION_VERSION = 3;
 
 const RULES: SecretRule[] = [
   ...PRIVATE_RULES,
@@ -16,6 +16,7 @@ const RULES: SecretRule[] = [
   ...WEB_RULES,
   ...COMMAND_RULES,
   MANIFEST_RULE,
+  VALUE_FIRST_RULE,
   ASSIGNMENT_RULE,
 ];
 

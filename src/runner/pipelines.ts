@@ -19,7 +19,7 @@ import { governance } from "../features/tools/governance.ts";
 import { guards } from "../features/tools/guards.ts";
 import { isLocked } from "../features/tools/lock-state.ts";
 import { ownTools } from "../features/tools/own-tools.ts";
-import { trackFill } from "../features/track/fill.ts";
+import { hasFillFallen, trackFill } from "../features/track/fill.ts";
 import { trackGit } from "../features/track/git.ts";
 import {
   trackEnd,
@@ -58,6 +58,9 @@ function isFirstTurn({ journal, workspace, event }: HookContext<"prompt">): bool
 
 const findWorkflow = when(isWorkflowUnknown, async () => (await import("../features/track/workflow.ts")).findWorkflow);
 
+/** It has to come before the new fill is journalled. */
+const rewoundRules = when(hasFillFallen, async () => (await import("../features/rules/rewound.ts")).rewoundRules);
+
 const checkpointUnannounced = when(compactsUnannounced, async () => checkpointIfDue);
 
 const startBlocks = when(atStart, async () => (await import("./start-blocks.ts")).START_BLOCKS);
@@ -87,7 +90,7 @@ const PIPELINES: { [Hook in HookName]: Pipeline<Hook> } = {
     tidy: [lazily(async () => (await import("../features/track/housekeeping.ts")).housekeeping)],
   },
   prompt: {
-    observe: [trackPrompt, trackVariables, trackGit, trackFill],
+    observe: [trackPrompt, trackVariables, trackGit, rewoundRules, trackFill],
     decide: [
       findWorkflow,
       when(isRememberPrompt, async () => (await import("../features/learning/remember.ts")).remember),
@@ -118,6 +121,7 @@ const PIPELINES: { [Hook in HookName]: Pipeline<Hook> } = {
       trackToolCall,
       trackUnmarked,
       trackGit,
+      rewoundRules,
       trackFill,
       when(mayAffectChecks, async () => (await import("../features/tools/required-checks.ts")).trackChecks),
     ],

@@ -40,9 +40,18 @@ export function verdictIn(output: string): "passed" | "failed" | undefined {
   return shows(PASSED) ? "passed" : undefined;
 }
 
+/** What a monorepo's runner puts before each line of a package's task. */
+const TASK_PREFIX = /^(?:@[\w.-]+\/)?[\w.-]+:[a-z][\w:-]*: /;
+/** Lines that only repeat that something failed, or say where to look. */
+const ECHO = [
+  /^error: script ".*" exited|\bELIFECYCLE\b|^make(?:\[\d+\])?: \*\*\*|\bERROR:? +(?:command finished|task failed|run failed)/,
+  /^FAIL\s+\S+\s+[\d.]+s$|^\d+ issues:$|:1: : # |^Run '.*help|^hint: |^\$ |^cache (?:hit|miss)/,
+];
+
 /** The first line that names a cause; failing that, the first that reports a failure; failing that, the last. */
 export function decisiveLine(output: string): string {
   const lines = linesOf(withoutPrivate(output));
+  const own = (line: string): string => line.replace(TASK_PREFIX, "");
   const says = (line: string): boolean =>
     /\w/.test(line) && !/^(?:ok\b|PASS\b|--- PASS|warn|FAIL$)|[✓✔]|\(pass\)|\b0 (?:fail|error)/i.test(line);
   const signs = [
@@ -50,11 +59,15 @@ export function decisiveLine(output: string): string {
     /^[\w./\\-]{1,200}\.\w{1,5}[:(]\d+[:,)]/,
     /\bFAIL|[✗✘✕×]|^not ok|\(fail\)|\bassert|\bexpected\b/,
     ...FAILED,
-    /\b(?:fail|error|cannot|can't|not found|no such|denied|unable|undefined|invalid|timed out|refused)/i,
+    /\b(?:fail|error|cannot|can't|not found|no such|denied|unable|undefined|invalid|timed out|refused|are ignored)/i,
   ];
-  for (const sign of signs) {
-    const line = lines.find((candidate) => sign.test(candidate) && says(candidate));
-    if (line) return line;
+  const telling = lines.map(own).map((line) => (says(line) ? line : ""));
+  const causes = telling.map((line) => (ECHO.some((echo) => echo.test(line)) ? "" : line));
+  for (const candidates of [causes, telling]) {
+    for (const sign of signs) {
+      const line = lines[candidates.findIndex((candidate) => sign.test(candidate))];
+      if (line) return line.replace(/\s*━+$/, "");
+    }
   }
-  return lines.findLast(says) ?? "";
+  return lines[causes.findLastIndex(Boolean)] ?? lines.findLast(says) ?? "";
 }

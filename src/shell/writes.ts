@@ -6,6 +6,7 @@ import type { TextEdit } from "../model/tool.ts";
 import type { Arguments } from "./arguments.ts";
 import { listed } from "./dialects.ts";
 import { type Search, searchOf } from "./find.ts";
+import { inlineScriptOf } from "./inline-scripts.ts";
 import { type Invocation, printedBy, resolveWord } from "./invocations.ts";
 import { withValues } from "./parse.ts";
 import { editsByScript } from "./sed.ts";
@@ -155,6 +156,7 @@ export function writesOf(invocation: Invocation, parsed: Arguments, userHome: st
       if (files[0] === "apply" && !has("--check --stat --cached")) add(patched(files.slice(1)));
       break;
     default:
+      add(inlineScriptOf(invocation)?.writes.flatMap((path) => path ?? []) ?? []);
       // Only a file that is named counts: in a folder, a formatter follows its own list of what to leave alone.
       if (listed(FORMATTERS, program) && has("--write --fix -w -i"))
         add(files.filter((word) => statOf(pathOf(word) ?? "")?.isFile()));

@@ -51,6 +51,25 @@ describe.each(HOSTS)("%s", (host) => {
     expect(said("recall", "pelican")).toContain("rate limiting");
   });
 
+  test("a rule from a rewound turn is told again, and one from a turn that stands is not", async () => {
+    using box = withAllAgents();
+    const rules = { pay: "Amounts are whole cents.", mail: "Subjects are plain text." };
+    for (const [folder, text] of Object.entries(rules)) {
+      box.write(`${folder}/a.ts`, "export {};\n");
+      box.cli(["memory", "add", text, "--path", `${folder}/**`]);
+    }
+    const read = (folder, usage) => ({ tool: "read", path: `${folder}/a.ts`, usage });
+    await using session = await startAgent(host, { ...box.place, options });
+    await session.send({ prompt: KEPT, replies: [read("pay", 30_000)] });
+    await session.send({ prompt: UNDONE, replies: [read("mail", 50_000)] });
+    await session.send({ rewind: 1 });
+    const replies = [{ tool: "shell", command: "sleep 0.5", usage: 31_000 }, read("mail"), read("pay")];
+    const requests = await session.send({ prompt: "go on", replies });
+    const times = ({ text }) => Object.values(rules).map((rule) => text.split(rule).length - 1);
+    expect(times(requests.at(-1))).toEqual([1, 1]);
+    expect(box.log()).toBe("");
+  });
+
   // Each of its sessions takes several seconds to start.
   if (host === "qwen-code") return;
 

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { syntheticSession } from "../../src/hosts/claude-code/synthetic.ts";
 import { transcript as reader } from "../../src/hosts/claude-code/transcript.ts";
+import { userTextEntries } from "../../src/hosts/claude-code/user-text.ts";
 import { applyEntry } from "../../src/session/snapshot/fold.ts";
 import { FOLD } from "../../src/session/snapshot/stored.ts";
 import { snapshotOf } from "../support/records.ts";
@@ -75,4 +76,11 @@ test("a fold that is stored and carried on at any bytes equals a whole one", () 
       expect(stored.fold.snapshot).toEqual(whole);
     });
   fc.assert(fc.property(fc.array(step, { maxLength: 25 }), fc.array(fc.nat(1000), { maxLength: 6 }), holds), RUNS);
+});
+
+test("the host's advice after an approved plan is not the user's", () => {
+  const plan = "Implement the following plan:\n\n# Add a limiter";
+  const advice =
+    "\n\nIf you need specific details from before exiting plan mode, read the full transcript at: /t.jsonl";
+  expect(userTextEntries(plan + advice, "typed")).toEqual([{ kind: "prompt", text: plan, via: "typed" }]);
 });

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import fc from "fast-check";
+import { choiceTexts } from "../../src/features/continuity/briefing/items.ts";
 import { stateSections } from "../../src/features/continuity/briefing/state.ts";
 import { renderBlock } from "../../src/model/blocks/render.ts";
 import { applyEntry } from "../../src/session/snapshot/fold.ts";
@@ -96,6 +97,63 @@ test("the last request that was spelled out stays in view behind any amount of s
   const text = told(done(TASK), done("No, the limit belongs in the gateway"), ...steering);
   expect(text).toContain(`: ${TASK}`);
   expect(text).toContain("No, the limit belongs in the gateway");
+});
+
+describe("a reply to the agent", () => {
+  const NAMED =
+    "## Option 1: A token bucket\nSmooth.\n1. Add it\n2. Test it\n**Option 2: A fixed window**\nSimple.\n\nOption 1 is my pick. Which one?";
+  const LISTS = "I did:\n1. Read it\n2. Timed it\n\nWe could:\n1. Cache it\n2. Batch it";
+
+  test.each([
+    [NAMED, "let's try 2", "Option 2: A fixed window Simple."],
+    [NAMED, "option 1, and keep the old headers", "Option 1: A token bucket Smooth. 1. Add it 2. Test it"],
+    [`${LISTS}\n\nWhich do you prefer?`, "2", "2. Batch it"],
+    ["- **A) Skip** it\n- **B) Ask** first\n\nThoughts?", "B)", "B) Ask first"],
+  ])("to %j, %j is told with the option that it names", (answer, reply, words) => {
+    expect(told(user(TASK), say(answer), user(reply), say("Let me start."))).toContain(
+      `replied to your words: ${words}\n`,
+    );
+  });
+
+  test.each([
+    [LISTS, "do 2"],
+    ["1. Cache it\n2. Batch it", "proceed with phase 2"],
+    ["1. Cache it\n2. Batch it", "2. Rename the module"],
+  ])("to %j, %j may mean another list", (answer, reply) => {
+    expect(folded(user(TASK), say(answer), user(reply)).in_reply_to?.words).not.toBe("2. Batch it");
+  });
+
+  test.each([
+    ["Want me to add the tests?", "yes", []],
+    ["Want me to fix this?", "are you sure?", []],
+    ["Which approach?", "2", []],
+    ["Want me to drop the index?", "no, keep it", ["Want me to drop the index? → no, keep it"]],
+    ["Should the limit apply to admins?", "yes", ["Should the limit apply to admins? → yes"]],
+  ])("%j, then %j, decides %j", (question, reply, choices) => {
+    expect(choiceTexts(folded(user(TASK), say(question), user(reply)))).toEqual(choices);
+  });
+
+  test("what a reply referred to goes once it is dealt with", () => {
+    const steps = [user(TASK), say("Shall I commit?"), user("yes")];
+    expect(told(...steps, say("Let me stage it."))).toContain("Shall I commit?");
+    expect(told(...steps, say("Committed."))).not.toContain("Shall I commit?");
+  });
+
+  test("the agent's last words do not pass for the answer to a later request", () => {
+    expect(told(done(TASK))).toContain("Your last words: Done.");
+    expect(told(done(TASK), user("Add a login page"))).toContain("Your last words, before the latest request: Done.");
+  });
+});
+
+test.each([
+  ["I have all I need.\n\n## Analysis: the limiter\n\n### Overview\n\nIt leaks.\n\n```\nsrc/\n```", ["It leaks."]],
+  ["Here it is.\n\n## The layout\n\n### Files\n\n```\nsrc/\n```", ["The layout"]],
+  ["Nothing odd.", ["Nothing odd."]],
+  ["Now let me search each folder:", []],
+  ["API Error: Unable to connect", []],
+])("a subagent's report %j comes down to %j", (text, results) => {
+  const { subagents } = folded([{ kind: "report", description: "Look", text }]);
+  expect(subagents.map(({ result }) => result)).toEqual(results);
 });
 
 describe("constraints", () => {

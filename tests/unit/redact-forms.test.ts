@@ -29,6 +29,11 @@ SECRET_KEY = b'§'
 client-key-data: §
 - name: DB_PASSWORD⏎  value: §
 {"name": "API_TOKEN", "value": "§"}
+- value: §⏎  name: DB_PASSWORD
+{"value":"§","name":"API_TOKEN"}
+{⏎  "Value": "§",⏎  "Key": "client_secret"⏎}
+db.example.invalid:5432:orders:app:§
+echo '*:*:*:postgres:§' >> ~/.pgpass
 {"auths": {"registry": {"auth": "§"}}}
 machine example.invalid login me password §
 ENV DB_PASSWORD §
@@ -143,6 +148,12 @@ test.each([
 ])("%j stays", (text) => {
   expect(redact(text)).toBe(text);
 });
+
+test.each([
+  "- name: LOG_LEVEL\n  value: verbose-2\n- name: DB_PASSWORD",
+  "- value: eu-west-1a\n  name: TOKEN_REGION_NAME",
+  "src/db.ts:5432:17:error:unexpected",
+])("%j has no secret", (text) => expect(redact(text)).toBe(text));
 
 test("what surrounds a secret stays", () => {
   expect(redact("a <private>b</private> c")).toBe(`a ${REDACTED} c`);

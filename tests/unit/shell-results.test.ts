@@ -76,3 +76,19 @@ test("a passing test that speaks of an error is not the decisive line", () => {
     "core:test: (fail) adds",
   );
 });
+
+test.each([
+  ['web:test: (fail) adds up\nweb:test: error: script "test" exited with code 1', "web:test: (fail) adds up"],
+  [
+    "FAIL\texample.invalid/a\t0.2s\nfork/exec /tmp/a.test: exec format error",
+    "fork/exec /tmp/a.test: exec format error",
+  ],
+  [
+    "@acme/api:build: src/a.go:3:1: undefined: id\nmake: *** [build] Error 1",
+    "@acme/api:build: src/a.go:3:1: undefined: id",
+  ],
+  ["The following paths are ignored:\nout\nhint: Use -f", "The following paths are ignored:"],
+  ['done\nerror: script "lint" exited with code 1', 'error: script "lint" exited with code 1'],
+])("in %j, a runner's word that something failed counts only where nothing says why", (output, line) =>
+  expect(decisiveLine(output)).toBe(line),
+);

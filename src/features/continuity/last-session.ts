@@ -4,6 +4,7 @@ import type { EarlierWork, PastSession } from "../../session/earlier.ts";
 import { checkSections, failureTexts } from "./briefing/checks.ts";
 import { workingFiles } from "./briefing/files.ts";
 import {
+  choiceTexts,
   constraintItems,
   goalLine,
   historyItems,
@@ -43,7 +44,7 @@ function pastSections(past: PastSession): Section[] {
       200,
       ranked(noteTexts(snapshot, "decision"), 1, 2),
       constraintItems(snapshot, goal ?? "", 1, 2),
-      ranked(snapshot.choices.toReversed(), 4, 4),
+      ranked(choiceTexts(snapshot), 4, 4),
     ),
     coded(
       "block:",

@@ -46,7 +46,7 @@ function offerForCues(draft: RulesDraft, index: IndexBody, context: HookContext,
   const listener = listenerOf(context);
   if (draft.lines.length > before) {
     // Calls run side by side, and only one of them is to bring these rules.
-    const name = digestOf(`${listener} ${draft.lines.map(({ digest }) => digest)}`);
+    const name = digestOf(`${listener} ${journal.get(RULES).rewinds} ${draft.lines.map(({ digest }) => digest)}`);
     if (!journal.claim(`rules-${name}`, "cycle", true)) draft.lines.length = before;
   } else if (!event.subagent && journal.get(RULES).spentCues.length < MAX_SPENT_CUES) {
     const open = triggers.filter(({ places }) => places.some((at) => !isTold(context, listener, index.digest(at))));

@@ -22,6 +22,8 @@ export const RULES = slice("rules", "cycle", {
   /** The cues whose rules have all been told. */
   spentCues: listOf(text),
   subagents: number,
+  /** How often a rewind has made rules due again. */
+  rewinds: number,
 });
 
 const BUDGET = 250;
@@ -142,4 +144,5 @@ export const REASONS: Record<Occasion, string> = {
   new: "it was added or changed during the session",
   reminder: "the context has grown since it was told",
   withdrawn: "it was changed or removed during the session",
+  undone: "the turn that told it was taken back",
 };

@@ -3,7 +3,7 @@ import { digestsIn, type IndexBody } from "../../knowledge/rules/index-file.ts";
 import { openIndexAtStart } from "../../knowledge/rules/open-at-start.ts";
 import { withBody } from "../../knowledge/rules/rule-index.ts";
 import { searchRules } from "../../knowledge/rules/search.ts";
-import { readTellings } from "../../knowledge/rules/told.ts";
+import { readTellings, tells } from "../../knowledge/rules/told.ts";
 import { digestOf, type Rule, repositoryRuleId } from "../../model/rule.ts";
 import type { DeliveredBlock } from "../../session/deliveries.ts";
 import type { Session } from "../../session/session.ts";
@@ -27,7 +27,7 @@ function judge(body: IndexBody, session: Session, ahead: DeliveredBlock[], promp
     const { loadedFrom, ...rule } = body.rule(place);
     const occasion = occasions.get(digest);
     const untold = (why: string): RuleVerdict => ({ ...rule, told: false, why });
-    if (occasion && occasion !== "withdrawn") return { ...rule, told: true, why: `Told: ${REASONS[occasion]}` };
+    if (occasion && tells(occasion)) return { ...rule, told: true, why: `Told: ${REASONS[occasion]}` };
     if (coming.has(digest)) return untold("Would be told, as shown above");
     if (loadedFrom) return untold(`Not told: the agent reads it in ${loadedFrom}`);
     if (startDigests.has(digest)) return untold("Not told yet: it comes at the start, and after a compaction");

@@ -8,6 +8,10 @@ function mayHaveCompacted({ journal: { state }, tail }: HookContext): boolean {
   return latest?.usage !== undefined && latest.usage.tokens < (state.fill?.tokens ?? 0) && latest.end > state.checkedAt;
 }
 
+export function hasFillFallen({ event, journal, reading }: HookContext): boolean {
+  return !event.subagent && (reading().tokens ?? Infinity) < (journal.state.fill?.tokens ?? 0);
+}
+
 /** Journals the fill, and any compaction that no event told of. */
 export const trackFill: Feature = {
   name: "track-fill",

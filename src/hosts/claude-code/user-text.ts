@@ -18,6 +18,8 @@ const HOST_TEXT = [
   "Caveat: The messages below",
   "This session is being continued from a previous conversation",
 ];
+/** An approved plan comes back as a prompt, with the host's advice after it. */
+const AFTER_A_PLAN = "\n\nIf you need specific details from before exiting plan mode";
 /** Built-in commands whose arguments are settings, not requests. */
 const SETTINGS_COMMANDS = [
   "/model",
@@ -57,7 +59,7 @@ export function userTextEntries(raw: string, via: PromptKind): Entry[] {
     return result ? [{ kind: "report", description: summary.split('"')[1] ?? summary, text: result }] : [];
   }
   if (text === "" || isHostText(text)) return [];
-  if (!text.startsWith("<command-")) return [{ kind: "prompt", text, via }];
+  if (!text.startsWith("<command-")) return [{ kind: "prompt", text: text.split(AFTER_A_PLAN)[0] ?? "", via }];
   const name = inside(text, "command-name") ?? "";
   const args = inside(text, "command-args");
   return args && !SETTINGS_COMMANDS.includes(name) ? [{ kind: "prompt", text: `${name} ${args}`, via: "command" }] : [];

@@ -1,18 +1,26 @@
 /** Which rules a session has been told. It holds digests and no words, so a forgotten rule leaves nothing here. */
 import { peekObject, peekText, statOf } from "../../lib/files.ts";
-import { asObject, asString, parseObject } from "../../lib/json.ts";
+import { asCount, asObject, asString, parseObject } from "../../lib/json.ts";
 import type { Session } from "../../session/session.ts";
 import type { Home } from "../../workspace/home.ts";
 import { type RuleIndex, withBody } from "./rule-index.ts";
 
 const MAX_BYTES = 8 * 1024 * 1024;
 
-/** Why a rule was told, or that the agent was told to drop it. */
-export type Occasion = "start" | "prompt" | "file" | "action" | "pinned" | "new" | "reminder" | "withdrawn";
+/** Why a rule was told; or that the agent was told to drop it, or that the user took back the turn that told it. */
+export type Occasion = "start" | "prompt" | "file" | "action" | "pinned" | "new" | "reminder" | "withdrawn" | "undone";
+
+const ENDINGS: Occasion[] = ["withdrawn", "undone"];
+
+export function tells(occasion: Occasion): boolean {
+  return !ENDINGS.includes(occasion);
+}
 
 /** One block that told rules. */
 export interface Telling {
   tag: string;
+  /** When, in epoch milliseconds. Records of 0.2.0 have none. */
+  t?: number;
   /** By digest, in the block's order. */
   rules: [digest: string, occasion: Occasion][];
 }
@@ -29,7 +37,10 @@ function readRecord(session: Session): string {
 export function recordTelling(session: Session, listener: string, { tag, rules }: Telling): void {
   if (session.id === "" || rules.length === 0) return;
   const entries = rules.map(([digest, occasion]) => [`${listener}/${digest}`, occasion]);
-  session.workspace.home.append(pathOf(session), JSON.stringify({ v: 1, tag, rules: Object.fromEntries(entries) }));
+  session.workspace.home.append(
+    pathOf(session),
+    JSON.stringify({ v: 1, t: Date.now(), tag, rules: Object.fromEntries(entries) }),
+  );
 }
 
 /** It searches the text, since a hot hook has no time to parse it. */
@@ -37,18 +48,19 @@ export function isTold(session: Session, listener: string, digest: string): bool
   const record = session.once(readRecord);
   const entry = `"${listener}/${digest}":"`;
   const at = record.lastIndexOf(entry);
-  return at !== -1 && !record.startsWith("withdrawn", at + entry.length);
+  return at !== -1 && !ENDINGS.some((ending) => record.startsWith(ending, at + entry.length));
 }
 
 /** Oldest first. */
 export function readTellings(session: Session, listener: string): Telling[] {
-  const lines = session.once(readRecord).split("\n");
+  const lines = readRecord(session).split("\n");
   return lines
     .filter((line) => line.includes(`"${listener}/`))
     .map((line) => asObject(parseObject(line)))
     .map(
-      ({ tag, rules }): Telling => ({
+      ({ tag, t, rules }): Telling => ({
         tag: String(tag),
+        t: asCount(t),
         rules: Object.entries(asObject(rules)).map(([key, why]) => [key.slice(listener.length + 1), why as Occasion]),
       }),
     );

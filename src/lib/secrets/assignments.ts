@@ -99,6 +99,19 @@ export const ASSIGNMENT_RULE: SecretRule = {
   apply: withoutAssigned,
 };
 
+/** A pair whose keys are in another order: `value: …` and then `name: DB_PASSWORD`, in one list item or object. */
+export const VALUE_FIRST_RULE: SecretRule = {
+  isCued: (lower) => lower.includes("value") && ASSIGNMENT_RULE.isCued(lower),
+  apply: (text) =>
+    text.replace(
+      /((?:- |\{\s{0,40})["']?value["']?: ?["']?)([^\s"',]{4,400})(?=["']?,?\s{1,40}["']?(?:name|key)["']?: ?["']?([\w.-]{1,80})|["'],["'](?:name|key)["']:["']([\w.-]{1,80}))/gi,
+      (pair, before: string, value: string, spaced?: string, tight?: string) => {
+        const usual = `name: ${spaced ?? tight}\nvalue: ${value}`;
+        return withoutAssigned(usual) === usual ? pair : before + REDACTED;
+      },
+    ),
+};
+
 /** In a Kubernetes Secret every value under `data` is one, whatever its name. */
 export const MANIFEST_RULE: SecretRule = {
   isCued: anyOf("kind: secret"),

@@ -28,6 +28,13 @@ export const WEB_RULES: SecretRule[] = [
     (value) => value.length < 4 || isGiven(value),
   ),
   after(["@"], () => /(:\/\/)([\w-]{20,200})(?=@)/g, looksRandom),
+  // A line of .pgpass. Elsewhere five fields with a number second are a compiler's or grep's, so the port must be Postgres's.
+  after(
+    [":543", ":6432:", ":6543:", ":*:"],
+    () =>
+      /((?<![^\s"'])[\w.*-]{1,253}:(?:543\d|6432|6543|\*):[A-Za-z_*][\w-]{0,62}:[A-Za-z_*][\w.@-]{0,62}:)((?:[^\s"'\\]|\\[:\\]){1,200})/g,
+    isGiven,
+  ),
   after(["@tcp("], () => /(\w:)([^\s:"']{1,100})(?=@tcp\()/g, isGiven),
   after(
     ["hooks.slack.com", "/api/webhooks/", "/webhookb2/"],

@@ -6,7 +6,7 @@ import type { Todo, ToolCall } from "../../model/tool.ts";
 import type { Entry } from "../../model/transcript.ts";
 import { addEdits, addReads } from "./files.ts";
 import { KEPT, LENGTH } from "./limits.ts";
-import { plainProse, redactedStart, withoutPreamble } from "./prose.ts";
+import { gistOf, plainProse, redactedStart } from "./prose.ts";
 import { addRun, addUnfinishedRun } from "./runs.ts";
 import { pushCapped, type Snapshot } from "./snapshot.ts";
 import type { Fold } from "./stored.ts";
@@ -18,12 +18,13 @@ export function cleanTodos(todos: Todo[]): Todo[] {
 }
 
 export function addReport(snapshot: Snapshot, description: string, text: string): void {
-  if (text.trim() === "") return;
+  // One that was cut off ends on what it was about to do.
+  if (/^\s*$|^API Error:|^.{0,200}:$/.test(text)) return;
   pushCapped(
     snapshot.subagents,
     {
       description: excerpt(description, 80),
-      result: clip(plainProse(withoutPreamble(text), LENGTH.answer), LENGTH.outcome),
+      result: clip(plainProse(gistOf(text), LENGTH.answer), LENGTH.outcome),
     },
     KEPT.subagents,
   );

@@ -8,6 +8,7 @@ import { addConstraints, liftConstraints } from "./constraints.ts";
 import { ASKS_TO_GO_ON, aimAt, showGoal } from "./goal.ts";
 import { continuesEarlierWork, withoutBriefing } from "./inherit.ts";
 import { KEPT, LENGTH } from "./limits.ts";
+import { optionsIn, optionsNamedIn } from "./options.ts";
 import { bothEnds, plainProse, redactedEnds } from "./prose.ts";
 import { answersQuestion, intentOf, isInterjection, refersBack } from "./requests.ts";
 import { pushCapped, type Snapshot } from "./snapshot.ts";
@@ -47,19 +48,14 @@ export function addPrompt(fold: Fold, raw: string, via: PromptKind): void {
   snapshot.prompt_counts[via]++;
   if (via !== "feedback") pushCapped(snapshot.prompts, clip(text, LENGTH.prompt), KEPT.prompts);
   const isReply = text.length < LENGTH.reply && !snapshot.turn_open;
-  if (
-    snapshot.open_question &&
-    intent === "steering" &&
-    text.length < 80 &&
-    !saysGoOn(text) &&
-    !ASKS_TO_GO_ON.test(snapshot.open_question)
-  )
-    addChoice(snapshot, snapshot.open_question, text);
+  const named = isReply ? optionsNamedIn(text, fold.options) : [];
+  const picked = named.map((option) => option.text).join(" ");
+  fold.options = [];
+  if (snapshot.open_question && intent === "steering" && decides(snapshot.open_question, text))
+    addChoice(snapshot, snapshot.open_question, picked ? `${text} (${picked})` : text);
   if (via !== "feedback" && !(steers && snapshot.turn_open)) {
-    snapshot.in_reply_to =
-      isReply && (answers || refersBack(text)) && snapshot.last_step
-        ? { request: text, words: snapshot.last_step }
-        : null;
+    const words = picked || (isReply && (answers || refersBack(text)) && snapshot.last_step);
+    snapshot.in_reply_to = words ? { request: text, words } : null;
   }
   const agrees = snapshot.open_question !== null && steers && !/^(?:no|not|wait|stop)/i.test(text);
   // "Yes" to "Shall I commit?" is an order to commit.
@@ -73,6 +69,10 @@ export function addPrompt(fold: Fold, raw: string, via: PromptKind): void {
     addRequest(snapshot, clip(text, LENGTH.prompt), via);
   }
   setTurnOpen(fold, true);
+}
+
+function decides(question: string, reply: string): boolean {
+  return reply.length < 80 && !reply.endsWith("?") && !saysGoOn(reply) && !ASKS_TO_GO_ON.test(question);
 }
 
 /** When the list is full, mere steering goes before a request that says something. */
@@ -90,6 +90,7 @@ export function addAnswer(fold: Fold, raw: string): void {
   if (text === "") return;
   const whole = plainProse(text, LENGTH.answer);
   snapshot.last_step = bothEnds(whole, LENGTH.answer);
+  fold.options = optionsIn(text);
   snapshot.open_question = whole.endsWith("?") ? lastSentence(text) : null;
   const request = snapshot.requests.at(-1);
   if (request) request.outcome = clip(whole, LENGTH.outcome);

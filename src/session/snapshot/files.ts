@@ -4,7 +4,6 @@ import { pathWithin } from "../../lib/files.ts";
 import type { Call } from "../../shell/call.ts";
 import { checksOf } from "../../shell/checks.ts";
 import { inlineScriptOf } from "../../shell/inline-scripts.ts";
-import { resolveWord } from "../../shell/invocations.ts";
 import { looksLikeFile, readsOf } from "../../shell/reads.ts";
 import { noteEdit } from "./goal.ts";
 import { KEPT } from "./limits.ts";
@@ -52,13 +51,7 @@ export function addShellFiles(fold: Fold, ran: Call): void {
   const { snapshot } = fold;
   addReads(snapshot, readsOf(ran));
   const inProject = (path = ""): string[] => (path && pathWithin(snapshot.cwd ?? ran.cwd, path) ? [path] : []);
-  for (const command of ran.commands) {
-    const { files = [], writes = false } = inlineScriptOf(command) ?? {};
-    const paths = writes ? files.flatMap((file) => inProject(resolveWord(file, { ...ran, cwd: command.cwd }))) : [];
-    // Which of several files a script writes cannot be told.
-    if (files.length === 1) addEdits(fold, paths);
-    else if (paths.length > 0) noteChange(fold);
-  }
+  if (ran.commands.some((command) => inlineScriptOf(command)?.writes.includes(undefined))) noteChange(fold);
   if (ran.writes.length === 0) return;
   // What a formatter rewrites has not changed for the tests that ran before it.
   const checking = checksOf(ran).map(({ command }) => command.source);

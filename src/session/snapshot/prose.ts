@@ -34,8 +34,15 @@ export function plainProse(markdown: string, max: number): string {
   return oneLine(bare);
 }
 
-/** A report from its first heading on: what comes before is only "I now have what I need". */
-export function withoutPreamble(report: string): string {
-  const heading = report.slice(0, 400).indexOf("\n#");
-  return heading === -1 ? report : report.slice(heading + 1);
+const CONCLUDES = /^#{1,6} .{0,60}\b(?:summary|overview|verdict|conclusions?|answer|root cause|recommendations?)\b/im;
+
+/**
+ * A report from its conclusion or else its first heading on, since what comes before is only "I now have what I need".
+ * It ends before any listing.
+ */
+export function gistOf(report: string): string {
+  const start = CONCLUDES.exec(report.slice(0, 20_000))?.index ?? report.slice(0, 400).indexOf("\n#") + 1;
+  const gist = report.slice(start).replace(/^#+ \w+\n/, "");
+  const listing = gist.search(/\n(?:#.*\s+)?(?:```|\|)/);
+  return listing > 0 ? gist.slice(0, listing) : gist;
 }

@@ -26,6 +26,12 @@ export function hasOwnChanges(session: Session): boolean {
   return !onlyInherited && snapshot.files_edited.length + snapshot.commits.length > 0;
 }
 
+/** When the session's live turns ran. */
+export function timelineOf(session: Session): Timeline | undefined {
+  const { fold, timeline } = session.once(catchUp);
+  return fold.snapshot.partial ? undefined : timeline;
+}
+
 function readSnapshot(session: Session): Snapshot {
   const { fold, timeline } = session.once(catchUp);
   const snapshot = { ...fold.snapshot };

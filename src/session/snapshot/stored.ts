@@ -49,6 +49,8 @@ export const FOLD = record({
     /** `proposal` is what the answer to that question proposed. */
     turnIsOn: oneOf(["task", "question", "proposal", "follow-up", "aside"]),
   }),
+  /** What the agent's last answer listed, for a reply that picks from it. */
+  options: listOf(record({ label: text, text })),
   /** The constraints that came within a plan or a ticket. */
   specified: listOf(text),
   /** The goal came from a prompt too slight to set one, for want of a better. */

@@ -56,6 +56,13 @@ export function todoTexts(snapshot: Snapshot): string[] {
   );
 }
 
+/** The latest first. A "yes" to an offer only started work, which the history shows, and a bare "2" tells nothing. */
+export function choiceTexts({ choices }: Snapshot): string[] {
+  return choices
+    .filter((choice) => !/\b(?:me to|shall i)\b(?!.*\bor\b).* → (?:y\w*|ok\w*|sure)\b|→ \W?\w\W?$/i.test(choice))
+    .reverse();
+}
+
 export function noteTexts({ notes }: Snapshot, type: NoteType): string[] {
   return notes.flatMap((note) => (note.type === type ? note.text : [])).reverse();
 }

@@ -4,7 +4,16 @@ import { bothEnds } from "../../../session/snapshot/prose.ts";
 import type { Snapshot } from "../../../session/snapshot/snapshot.ts";
 import { checkSections, failureTexts } from "./checks.ts";
 import { workingFiles } from "./files.ts";
-import { constraintItems, goalLine, historyItems, noteTexts, openingLine, ranked, todoTexts } from "./items.ts";
+import {
+  choiceTexts,
+  constraintItems,
+  goalLine,
+  historyItems,
+  noteTexts,
+  openingLine,
+  ranked,
+  todoTexts,
+} from "./items.ts";
 
 /** How long the long texts may be, and how many files are named: beyond about 30, few are ever used again. */
 const SIZES = {
@@ -22,12 +31,17 @@ export function stateSections(snapshot: Snapshot, root: string, size: keyof type
   const goal = goalLine(snapshot, SIZES[size].goal);
   const history = historyItems(snapshot);
   const files = workingFiles(snapshot, root, SIZES[size].files, (place) => 4 + place * 0.5);
-  const { last_step, in_reply_to, plan, error, subagents, commits, choices } = snapshot;
+  const { last_step, in_reply_to, plan, error, subagents, commits } = snapshot;
   const results = subagents.toReversed().map(({ description, result }) => `${description}: ${clip(result, 240)}`);
   const latest = (items: Item[]): Pick<Section, "items" | "omitted"> => ({
     items: items.slice(0, SIZES[size].history),
     omitted: Math.max(0, items.length - SIZES[size].history),
   });
+  const isReplyInHand = snapshot.turn_open || snapshot.goal === in_reply_to?.request;
+  // Else a "Done!" would be read as the answer to the latest request.
+  const isAskedSince =
+    snapshot.turn_open && (snapshot.requests.at(-1)?.outcome === null || in_reply_to?.words === last_step);
+  const lastWords = isAskedSince ? "Your last words, before the latest request" : "Your last words";
   const [next] = noteTexts(snapshot, "next");
   return [
     {
@@ -41,6 +55,7 @@ export function stateSections(snapshot: Snapshot, root: string, size: keyof type
     {
       items: line(
         in_reply_to &&
+          isReplyInHand &&
           in_reply_to.words !== last_step &&
           `"${clip(in_reply_to.request, 40)}" replied to your words: ${bothEnds(in_reply_to.words, 500)}`,
         15,
@@ -49,7 +64,7 @@ export function stateSections(snapshot: Snapshot, root: string, size: keyof type
     { title: "The user's constraints, oldest first:", items: constraintItems(snapshot, goal ?? "", 2, 3) },
     {
       title: "Decided:",
-      items: [...ranked(noteTexts(snapshot, "decision"), 8, 5), ...ranked(choices.toReversed(), 30, 15)],
+      items: [...ranked(noteTexts(snapshot, "decision"), 8, 5), ...ranked(choiceTexts(snapshot), 30, 15)],
     },
     { title: "Blocked by:", items: ranked(noteTexts(snapshot, "blocker"), 6, 8) },
     { title: "Still failing:", items: ranked(failureTexts(snapshot), 3, 10) },
@@ -65,7 +80,7 @@ export function stateSections(snapshot: Snapshot, root: string, size: keyof type
     { title: "Earlier requests, newest first:", ...latest(history.before) },
     {
       items: [
-        ...line(last_step && `Your last words: ${bothEnds(last_step, SIZES[size].lastWords)}`, 11),
+        ...line(last_step && `${lastWords}: ${bothEnds(last_step, SIZES[size].lastWords)}`, 11),
         ...line(next && `Next step, as noted: ${next}`, 3),
         ...line(error && `The turn ended in an error: ${error}`, 10),
       ],
