@@ -1,6 +1,6 @@
 /** A rewind takes the rules that were told in those turns out of the agent's view. They are then due again. */
 import { type Occasion, readTellings, recordTelling } from "../../knowledge/rules/told.ts";
-import { timelineOf } from "../../session/snapshot/store.ts";
+import { liveTurnsOf } from "../../session/snapshot/store.ts";
 import { isUndone } from "../../session/undone.ts";
 import type { Feature } from "../feature.ts";
 import { listenerOf, RULES } from "./telling.ts";
@@ -16,8 +16,10 @@ export const rewoundRules: Feature = {
       rules.map(([digest, occasion]) => [digest, { t, occasion }] as const),
     );
     const latest = [...new Map(tellings)].filter(([, { occasion }]) => IN_A_TURN.includes(occasion));
-    const timeline = latest.length > 0 ? timelineOf(context) : undefined;
-    if (!timeline?.rewound) return undefined;
+    const turns = latest.length > 0 ? liveTurnsOf(context) : [];
+    if (turns.length === 0) return undefined;
+    // On some agents a rewind only cuts the transcript short, so the fall of the fill is all that tells of it.
+    const timeline = { rewound: true, turns };
     const prompts = context.journal.records("prompt").map(({ t }) => t);
     const gone = latest.filter(([, { t = Infinity }]) => {
       const next = prompts.findIndex((time) => time > t);

@@ -26,10 +26,10 @@ export function hasOwnChanges(session: Session): boolean {
   return !onlyInherited && snapshot.files_edited.length + snapshot.commits.length > 0;
 }
 
-/** When the session's live turns ran. */
-export function timelineOf(session: Session): Timeline | undefined {
+/** Empty unless all of them are known. */
+export function liveTurnsOf(session: Session): Timeline["turns"] {
   const { fold, timeline } = session.once(catchUp);
-  return fold.snapshot.partial ? undefined : timeline;
+  return fold.snapshot.partial ? [] : timeline.turns;
 }
 
 function readSnapshot(session: Session): Snapshot {

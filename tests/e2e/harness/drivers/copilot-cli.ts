@@ -118,8 +118,9 @@ export const copilotCli: Driver = {
         await host.until("the end of the compaction", () => count("session.compaction_complete") > before && isIdle());
       },
       async rewind(prompts) {
-        await host.submit("/rewind", input);
         const selected = () => host.screen().match(/│ ❯ +\d+\./)?.[0];
+        // The list takes the box's place, and one more Enter would answer it.
+        await host.submit("/rewind", () => (selected() ? "❯" : input()));
         await host.until("the list of prompts", selected);
         for (let step = 1; step < prompts; step++) {
           const before = selected();
