@@ -59,11 +59,13 @@ describe.each(HOSTS)("%s", (host) => {
       box.cli(["memory", "add", text, "--path", `${folder}/**`]);
     }
     const read = (folder, usage) => ({ tool: "read", path: `${folder}/a.ts`, usage });
+    // Some agents write a reply's usage to the transcript late.
+    const pause = (usage) => ({ tool: "shell", command: "sleep 0.5", usage });
     await using session = await startAgent(host, { ...box.place, options });
     await session.send({ prompt: KEPT, replies: [read("pay", 30_000)] });
-    await session.send({ prompt: UNDONE, replies: [read("mail", 50_000)] });
+    await session.send({ prompt: UNDONE, replies: [read("mail", 50_000), pause(50_000)] });
     await session.send({ rewind: 1 });
-    const replies = [{ tool: "shell", command: "sleep 0.5", usage: 31_000 }, read("mail"), read("pay")];
+    const replies = [pause(31_000), read("mail"), read("pay")];
     const requests = await session.send({ prompt: "go on", replies });
     const times = ({ text }) => Object.values(rules).map((rule) => text.split(rule).length - 1);
     expect(times(requests.at(-1))).toEqual([1, 1]);

@@ -1,6 +1,7 @@
 import { dirname, join } from "node:path";
 import { peekText, readText, statOf } from "../../lib/files.ts";
 import type { Json } from "../../lib/json.ts";
+import type { Env } from "../../model/event.ts";
 import { type HookName, wiredHooks } from "../../model/hooks.ts";
 import { commandLine, quotePosix, shellArgv } from "../shared/command-line.ts";
 import { addHandlers, ownHandlers, programOf, removeHandlers } from "../shared/hook-settings.ts";
@@ -8,7 +9,6 @@ import {
   HOOK_TIMEOUT,
   type Installer,
   type InstallPlace,
-  type InstallScope,
   type SettingsFile,
   type Wiring,
 } from "../shared/installer.ts";
@@ -22,30 +22,20 @@ import { PRE_TOOL_MATCHER } from "./tools.ts";
 const DIALECT = { comments: true, trailingCommas: true };
 
 /**
- * With `exec` the host starts the program itself, and passes over a failure. Only before a tool call does it take one for
- * a refusal, so there a shell makes the hook succeed even if the binary is gone or crashes.
+ * The host refuses a tool call whose hook fails, so that line succeeds even if the binary is gone or crashes.
+ * The `exec` form would spare the shell, but there a notice for the user makes the host drop the text for the model.
  */
-function commandFor(hook: HookName, argv: string[], platform: string, scope: InstallScope): Json {
+function commandFor(hook: HookName, argv: string[], platform: string): Json {
   const command = commandLine(argv, platform);
-  // A project's hooks are not run at all with `exec`.
-  if (hook !== "pre-tool") return scope === "user" ? { exec: argv[0], args: argv.slice(1) } : { command };
+  if (hook !== "pre-tool") return { command };
   if (platform === "win32") return { command, powershell: `${command}; exit 0` };
   return { command: `${argv.map(quotePosix).join(" ")} || exit 0` };
 }
 
-export function handlersFor(
-  hooks: Wiring["hooks"],
-  platform: string = process.platform,
-  scope: InstallScope = "user",
-): Record<string, Json> {
+export function handlersFor(hooks: Wiring["hooks"], platform: string = process.platform): Record<string, Json> {
   const entries = wiredHooks(EVENTS).flatMap((hook) => {
     const matcher = hook === "pre-tool" ? PRE_TOOL_MATCHER : undefined;
-    const handler = {
-      type: "command",
-      ...commandFor(hook, hooks[hook], platform, scope),
-      timeout: HOOK_TIMEOUT,
-      matcher,
-    };
+    const handler = { type: "command", ...commandFor(hook, hooks[hook], platform), timeout: HOOK_TIMEOUT, matcher };
     return (EVENTS[hook] ?? []).map((event) => [event, handler]);
   });
   return Object.fromEntries(entries);
@@ -57,13 +47,12 @@ function settingsPath({ scope, env, root }: InstallPlace): string {
   return scope === "user" ? user : local;
 }
 
-function settingsFile(place: InstallPlace): SettingsFile {
-  const path = settingsPath(place);
+function settingsFile(path: string, env: Env): SettingsFile {
   return {
     path,
     add(text, { hooks }) {
       parseSettings(text, path, DIALECT);
-      return addHandlers(text, path, handlersFor(hooks, process.platform, place.scope), place.env);
+      return addHandlers(text, path, handlersFor(hooks), env);
     },
     remove(text, original) {
       parseSettings(text, path, DIALECT);
@@ -108,12 +97,11 @@ export const copilotCliInstaller: Installer = {
   host: copilotCli,
   program: "copilot",
   configDir,
-  files: (place) => [settingsFile(place), serverFile(place)],
+  files: (place) => [settingsFile(settingsPath(place), place.env), serverFile(place)],
   wired(place) {
     const file = settingsPath(place);
     return ownHandlers(parseSettings(readText(file), file, DIALECT)).map((own) => {
-      const { exec, command } = own.handler;
-      const argv = exec ? [own.program, ...own.args] : shellArgv(String(command), "bash", process.platform);
+      const argv = shellArgv(String(own.handler.command), "bash", process.platform);
       return { hook: own.hook, event: own.event, file, argv, program: programOf(own, place.env), matcher: own.matcher };
     });
   },

@@ -55,7 +55,7 @@ function keptPortable(wanted: Json, present: OwnHandler | undefined, all: OwnHan
   if (folder === undefined) return wanted;
   const works = present && programOf(present, env) === program && present.args.join() === args.join();
   if (works) return present.handler;
-  const { args: _args, exec: _exec, ...shellForm } = wanted;
+  const { args: _args, ...shellForm } = wanted;
   return { ...shellForm, command: portableLine(`${folder}/${basename(program)}`, args) };
 }
 

@@ -15,7 +15,7 @@ export function ownHook([program = "", ...args]: string[]): HookName | undefined
 
 /** Finds our command in a handler of either form: a program with `args`, or a shell line. */
 export function ownCommand(handler: Json): { hook: HookName; program: string; args: string[] } | undefined {
-  const command = asString(handler.exec ?? handler.command) ?? "";
+  const command = asString(handler.command) ?? "";
   const candidates = Array.isArray(handler.args) ? [[command, ...handler.args.map(String)]] : commandsIn(command);
   for (const words of candidates) {
     const hook = ownHook(words);
