@@ -75,12 +75,16 @@ test("on Qwen Code the shell drops the prompt event of a tool's results, and han
   const { argv, program } = wired.find(({ hook }) => hook === "prompt");
   rmSync(program);
   chmodSync(box.write(program, "#!/bin/sh\ncat >received\n"), 0o755);
-  box.run(argv, { input: JSON.stringify({ cwd: box.cwd, prompt: "" }) });
+  for (const cwd of [box.cwd, "/deep".repeat(800)]) box.run(argv, { input: JSON.stringify({ cwd, prompt: "" }) });
   expect(existsSync(join(box.cwd, "received"))).toBe(false);
-  for (const prompt of [" $(touch made) `x` * \\ \n\t é 語 ", ',"prompt":""}', "long ".repeat(40_000)]) {
-    const input = JSON.stringify({ cwd: box.cwd, prompt });
-    box.run(argv, { input });
-    expect(box.read("received")).toBe(`${input}\n`);
+  // The shell reads a long one in two parts, which may meet among spaces or inside a character.
+  const long = [" ", "語", "a語", "😀\n"].map((part) => part.repeat(40_000));
+  for (const prompt of [" $(touch made) `x` * \\ \n\t é 語 ", ',"prompt":""}', ...long]) {
+    for (const LC_ALL of ["C", "C.UTF-8"]) {
+      const input = JSON.stringify({ cwd: box.cwd, prompt });
+      box.run(argv, { input, env: { LC_ALL } });
+      expect(box.read("received")).toBe(`${input}\n`);
+    }
   }
 });
 

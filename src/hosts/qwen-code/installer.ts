@@ -15,8 +15,10 @@ const SERVER_DEFAULTS = { alwaysLoadTools: true };
 
 /** The host sends an empty prompt with every batch of tool results. The shell that it starts anyway drops those. */
 function promptLine(argv: string[]): string {
-  const dropEmpty = `read -r -d '' tidemark_event; case $tidemark_event in *',"prompt":""}') exit 0;; esac`;
-  return `${dropEmpty}; ${commandLine(argv, "linux")} <<<"$tidemark_event"`;
+  // `read` starts no process, but takes one byte at a time, so the rest of a long prompt is left to `cat`.
+  const readEvent = "IFS= read -r -d '' -n 2000 tidemark_event && tidemark_event+=$(cat)";
+  const dropEmpty = `case $tidemark_event in *',"prompt":""}') exit 0;; esac`;
+  return `${readEvent}; ${dropEmpty}; ${commandLine(argv, "linux")} <<<"$tidemark_event"`;
 }
 
 export function handlersFor(hooks: Wiring["hooks"], platform: string = process.platform): Record<string, Json> {
