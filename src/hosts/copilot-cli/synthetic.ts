@@ -51,6 +51,7 @@ export function syntheticSession(options: SyntheticOptions): SyntheticSession {
       add("hook.start", { hookType: "userPromptSubmitted" });
       promptOffsets.push(statOf(transcript)?.size ?? 0);
       add("user.message", { content, delivery: "idle" });
+      if (promptOffsets.length === 1) add("system.message", { role: "system", content: "You are a coding agent." });
     },
     say(text, tokens) {
       reply(text, [], tokens);
