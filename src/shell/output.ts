@@ -45,15 +45,20 @@ const TASK_PREFIX = /^(?:@[\w.-]+\/)?[\w.-]+:[a-z][\w:-]*: /;
 /** Lines that only repeat that something failed, or say where to look. */
 const ECHO = [
   /^error: script ".*" exited|\bELIFECYCLE\b|^make(?:\[\d+\])?: \*\*\*|\bERROR:? +(?:command finished|task failed|run failed)/,
-  /^FAIL\s+\S+\s+[\d.]+s$|^\d+ issues:$|:1: : # |^Run '.*help|^hint: |^\$ |^cache (?:hit|miss)/,
+  /^FAIL\s+\S+\s+(?:[\d.]+s|\[\w+ failed\])$|^\d+ issues:$|:1: : # |^Run '.*help|^hint: |^\$ |^cache (?:hit|miss)/,
+  /\bSome errors were emitted|\bexpect\(received\)\./,
 ];
+/** Source code that is quoted with its line numbers. */
+const CODE_FRAME = /^(?:> *)?\d+(?: +\d+)? +[|│]/;
 
-/** The first line that names a cause; failing that, the first that reports a failure; failing that, the last. */
+/** The first line that names a cause; failing that, the first that reports a failure; failing that, the last. May be empty. */
 export function decisiveLine(output: string): string {
   const lines = linesOf(withoutPrivate(output));
   const own = (line: string): string => line.replace(TASK_PREFIX, "");
   const says = (line: string): boolean =>
-    /\w/.test(line) && !/^(?:ok\b|PASS\b|--- PASS|warn|FAIL$)|[✓✔]|\(pass\)|\b0 (?:fail|error)/i.test(line);
+    /\w/.test(line) &&
+    !CODE_FRAME.test(line) &&
+    !/^(?:ok\b|PASS\b|--- PASS|warn|FAIL$)|[✓✔]|\(pass\)|\b0 (?:fail|error)/i.test(line);
   const signs = [
     /(?:Error|Exception)\b[^ ]{0,20}: \S|\berror(?:\[\w+\]| [A-Z]{2,3}\d+)?: \S|^(?:fatal|panic):|panicked at|^FAIL(?:ED)?\b.{1,200}(?:: | - )\S|^E {2,}\S/,
     /^[\w./\\-]{1,200}\.\w{1,5}[:(]\d+[:,)]/,
@@ -69,5 +74,7 @@ export function decisiveLine(output: string): string {
       if (line) return line.replace(/\s*━+$/, "");
     }
   }
-  return lines[causes.findLastIndex(Boolean)] ?? lines.findLast(says) ?? "";
+  const last = lines[causes.findLastIndex(Boolean)] ?? lines.findLast(says) ?? "";
+  // A monorepo's runner has the last word, so this output was cut short, and ends at random.
+  return TASK_PREFIX.test(last) ? "" : last;
 }

@@ -89,6 +89,17 @@ test.each([
   ],
   ["The following paths are ignored:\nout\nhint: Use -f", "The following paths are ignored:"],
   ['done\nerror: script "lint" exited with code 1', 'error: script "lint" exited with code 1'],
+  ["error: expect(received).toBe(expected)\n\nExpected: 0\n(fail) adds up", "(fail) adds up"],
+  ["stat /p/api: directory not found\nFAIL\t./api [setup failed]", "stat /p/api: directory not found"],
+  ["Found 3 errors.\n  × Some errors were emitted while running checks.", "Found 3 errors."],
 ])("in %j, a runner's word that something failed counts only where nothing says why", (output, line) =>
+  expect(decisiveLine(output)).toBe(line),
+);
+
+test.each([
+  ['  7 | throw new Error("TypeError: x");\n> 8 | assert(ready);\n(fail) starts', "(fail) starts"],
+  ["web:test: (pass) adds up\nweb:test: src/cart.test.ts:", ""],
+  ["Copying files\nThe tree is dirty.", "The tree is dirty."],
+])("in %j, neither quoted code nor the end of a cut log passes for the cause", (output, line) =>
   expect(decisiveLine(output)).toBe(line),
 );
