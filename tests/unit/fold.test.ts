@@ -106,7 +106,7 @@ describe("a reply to the agent", () => {
 
   test.each([
     [NAMED, "let's try 2", "Option 2: A fixed window Simple."],
-    [NAMED, "option 1, and keep the old headers", "Option 1: A token bucket Smooth. 1. Add it 2. Test it"],
+    [NAMED, "option 1, and keep the old headers", "Option 1: A token bucket: Smooth. 1. Add it 2. Test it"],
     [`${LISTS}\n\nWhich do you prefer?`, "2", "2. Batch it"],
     ["- **A) Skip** it\n- **B) Ask** first\n\nThoughts?", "B)", "B) Ask first"],
   ])("to %j, %j is told with the option that it names", (answer, reply, words) => {
@@ -147,13 +147,35 @@ describe("a reply to the agent", () => {
 
 test.each([
   ["I have all I need.\n\n## Analysis: the limiter\n\n### Overview\n\nIt leaks.\n\n```\nsrc/\n```", ["It leaks."]],
-  ["Here it is.\n\n## The layout\n\n### Files\n\n```\nsrc/\n```", ["The layout"]],
+  ["Here it is.\n\n## The layout\n\n### Files\n\nAll files in `src`:\n\n```\nsrc/\n```", []],
+  ["## Callers\n\nThere are two.\n\n**By file:**\n\n| File | Line |", ["There are two."]],
   ["Nothing odd.", ["Nothing odd."]],
   ["Now let me search each folder:", []],
   ["API Error: Unable to connect", []],
 ])("a subagent's report %j comes down to %j", (text, results) => {
   const { subagents } = folded([{ kind: "report", description: "Look", text }]);
   expect(subagents.map(({ result }) => result)).toEqual(results);
+});
+
+test.each([
+  ["Tests pass. Here's a summary of the changes:\n\n## Summary\n\nAdded a cap.", "Tests pass. Added a cap."],
+  ["Here is what I found:", "Here is what I found:"],
+  ["Here's why:\nIt leaks.", "Here's why: It leaks."],
+  ["## Cause\nA race.\n### **Why now?**\nLoad.", "Cause: A race. Why now? Load."],
+  ["Run:\n```sh\n# as root\nmake\n```", "Run: ```sh # as root make ```"],
+  ["See `/p/src/a.ts` and [b](/p/b.ts).", "See `src/a.ts` and [b]."],
+  ["Not /p, /pa/b, lib/p/c or https://example.invalid/p/d", "Not /p, /pa/b, lib/p/c or https://example.invalid/p/d"],
+])("the answer %j is kept as %j", (answer, kept) => expect(folded(user(TASK), say(answer)).last_step).toBe(kept));
+
+test("an option that was just picked is told once, and later as a decision", () => {
+  const steps = [user(TASK), say("1. A token bucket\n2. A sliding window\n\nWhich one?"), user("2"), edit()];
+  expect(told(...steps, say("Let me test it.")).match(/sliding window/g)).toHaveLength(1);
+  expect(told(...steps, say("Done."))).toContain("Which one? → 2 (2. A sliding window)");
+});
+
+test("the opening request names a link once", () => {
+  const opening = "Find the cause of [the failed run](https://example.invalid/runs/7)";
+  expect(told(done(opening), user(TASK))).toContain("(history): Find the cause of [the failed run]\n");
 });
 
 describe("constraints", () => {

@@ -19,15 +19,9 @@ export function cleanTodos(todos: Todo[]): Todo[] {
 
 export function addReport(snapshot: Snapshot, description: string, text: string): void {
   // One that was cut off ends on what it was about to do.
-  if (/^\s*$|^API Error:|^.{0,200}:$/.test(text)) return;
-  pushCapped(
-    snapshot.subagents,
-    {
-      description: excerpt(description, 80),
-      result: clip(plainProse(gistOf(text), LENGTH.answer), LENGTH.outcome),
-    },
-    KEPT.subagents,
-  );
+  if (/^API Error:|^.{0,200}:$/.test(text)) return;
+  const result = clip(plainProse(gistOf(text), LENGTH.answer, snapshot.cwd), LENGTH.outcome);
+  if (result) pushCapped(snapshot.subagents, { description: excerpt(description, 80), result }, KEPT.subagents);
 }
 
 export function addCall(fold: Fold, id: string, tool: ToolCall): void {

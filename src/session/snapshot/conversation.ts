@@ -88,7 +88,7 @@ export function addAnswer(fold: Fold, raw: string): void {
   const { snapshot } = fold;
   const text = raw.trim();
   if (text === "") return;
-  const whole = plainProse(text, LENGTH.answer);
+  const whole = plainProse(text, LENGTH.answer, snapshot.cwd);
   snapshot.last_step = bothEnds(whole, LENGTH.answer);
   fold.options = optionsIn(text);
   snapshot.open_question = whole.endsWith("?") ? lastSentence(text) : null;

@@ -26,7 +26,7 @@ export function applyEntry(fold: Fold, entry: Entry, position: number): void {
       addAnswer(fold, entry.text);
       break;
     case "plan":
-      snapshot.plan = clip(plainProse(entry.text, LENGTH.plan), LENGTH.plan);
+      snapshot.plan = clip(plainProse(entry.text, LENGTH.plan, snapshot.cwd), LENGTH.plan);
       break;
     case "usage":
       snapshot.context_tokens = entry.tokens;

@@ -25,24 +25,43 @@ export function redactedEnds(text: string, max: number): string {
   return `${redactedStart(keyless, max)}\n${redact(keyless.slice(-half)).slice(-max)}`;
 }
 
-/** An agent's Markdown as one redacted line, without the marks that only cost tokens there. */
-export function plainProse(markdown: string, max: number): string {
-  const bare = redactedEnds(markdown, max).replace(
-    /\*\*(?=[^\s/*])|(?<=[^\s/*])\*\*|^#{1,6} |^[-|: ]{3,}$|\]\([^\s)]{1,300}\)/gm,
-    (mark) => (mark.startsWith("]") ? "]" : ""),
+export function withoutLinkTargets(markdown: string): string {
+  return markdown.replace(/\]\([^\s)]{1,300}\)/g, "]");
+}
+
+const MARKS = /\*\*(?=[^\s/*])|(?<=[^\s/*])\*\*|^[-|: ]{3,}$/gm;
+/** Words that only announce what follows them. */
+const LEAD_IN =
+  /(?:^#{1,6} (?:Summary|Overview)(?: of (?:the )?changes)?:?|\bHere(?:['’]s| is) (?:(?:a|the) (?:\w+ )?summary\b[^\n.:]{0,60}|what (?:I|was) \w+):) ?\n(?=\s{0,9}\S)/gim;
+/** A listing is matched too, so that its comments are not taken for headings. */
+const HEADING = /^```.*?^```|^#{1,6} ([^\n]{1,200})/gms;
+
+/** Without its line break, only a colon shows where a heading ends. */
+function asLabel(whole: string, heading: string | undefined): string {
+  return heading === undefined ? whole : heading.replace(/(?<![\s.:!?])\s?$/, ":");
+}
+
+/** An agent's Markdown as one redacted line, without what only costs tokens there. Paths in `cwd` become relative. */
+export function plainProse(markdown: string, max: number, cwd?: string | null): string {
+  const bare = withoutLinkTargets(redactedEnds(markdown, max)).replace(MARKS, "").replace(LEAD_IN, "\n");
+  const line = oneLine(bare.replace(HEADING, asLabel));
+  if (!cwd) return line;
+  return line.replace(/(?<![^\s`"'([])(?:\/|[A-Z]:\\)[^\s`]+/g, (path) =>
+    path.startsWith(cwd) && /^[\\/][\w.]/.test(path.slice(cwd.length)) ? path.slice(cwd.length + 1) : path,
   );
-  return oneLine(bare);
 }
 
 const CONCLUDES = /^#{1,6} .{0,60}\b(?:summary|overview|verdict|conclusions?|answer|root cause|recommendations?)\b/im;
 
 /**
  * A report from its conclusion or else its first heading on, since what comes before is only "I now have what I need".
- * It ends before any listing.
+ * It ends before any listing, and before the lines that lead up to that. Empty if it has nothing else.
  */
 export function gistOf(report: string): string {
   const start = CONCLUDES.exec(report.slice(0, 20_000))?.index ?? report.slice(0, 400).indexOf("\n#") + 1;
   const gist = report.slice(start).replace(/^#+ \w+\n/, "");
-  const listing = gist.search(/\n(?:#.*\s+)?(?:```|\|)/);
-  return listing > 0 ? gist.slice(0, listing) : gist;
+  const listing = gist.search(/\n(?:```|\|)/);
+  if (listing <= 0) return gist;
+  const lines = gist.slice(0, listing).split("\n");
+  return lines.slice(0, lines.findLastIndex((line) => !/^\W*$|^#|^[^.]*$(?<=:\**)/.test(line)) + 1).join("\n");
 }

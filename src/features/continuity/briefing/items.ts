@@ -3,7 +3,7 @@
 import { clip } from "../../../lib/text.ts";
 import type { Item } from "../../../model/blocks/block.ts";
 import type { NoteType } from "../../../session/notes.ts";
-import { bothEnds } from "../../../session/snapshot/prose.ts";
+import { bothEnds, withoutLinkTargets } from "../../../session/snapshot/prose.ts";
 import { constraintWeight } from "../../../session/snapshot/rule-wording.ts";
 import { openTodos, type Request, type Snapshot } from "../../../session/snapshot/snapshot.ts";
 import { seenFrom } from "./files.ts";
@@ -25,12 +25,12 @@ export function goalLine(snapshot: Snapshot, length: number): string | undefined
   // On some agents the todos reach the snapshot only after the fold.
   const isOpen = !snapshot.goal_answered || (!snapshot.todos_predate_goal && openTodos(snapshot).length > 0);
   const state = isOpen ? " (in progress)" : " (answered)";
-  return `Goal${state}: ${bothEnds(snapshot.goal.replace(/\]\([^\s)]{1,300}\)/g, "]"), length)}`;
+  return `Goal${state}: ${bothEnds(withoutLinkTargets(snapshot.goal), length)}`;
 }
 
 export function openingLine({ opening_request, goal }: Snapshot, length: number): string | undefined {
   return opening_request !== null && opening_request !== goal
-    ? `Opening request (history): ${clip(opening_request, length)}`
+    ? `Opening request (history): ${clip(withoutLinkTargets(opening_request), length)}`
     : undefined;
 }
 

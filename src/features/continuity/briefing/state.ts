@@ -38,6 +38,9 @@ export function stateSections(snapshot: Snapshot, root: string, size: keyof type
     omitted: Math.max(0, items.length - SIZES[size].history),
   });
   const isReplyInHand = snapshot.turn_open || snapshot.goal === in_reply_to?.request;
+  const reply = isReplyInHand && in_reply_to?.words !== last_step ? in_reply_to : null;
+  // An option that was just picked is quoted with the reply.
+  const choices = choiceTexts(snapshot).filter((choice) => !reply || !choice.includes(`→ ${reply.request} (`));
   // Else a "Done!" would be read as the answer to the latest request.
   const isAskedSince =
     snapshot.turn_open && (snapshot.requests.at(-1)?.outcome === null || in_reply_to?.words === last_step);
@@ -53,18 +56,12 @@ export function stateSections(snapshot: Snapshot, root: string, size: keyof type
     },
     { title: "Requests since, newest first:", items: history.since },
     {
-      items: line(
-        in_reply_to &&
-          isReplyInHand &&
-          in_reply_to.words !== last_step &&
-          `"${clip(in_reply_to.request, 40)}" replied to your words: ${bothEnds(in_reply_to.words, 500)}`,
-        15,
-      ),
+      items: line(reply && `"${clip(reply.request, 40)}" replied to your words: ${bothEnds(reply.words, 500)}`, 15),
     },
     { title: "The user's constraints, oldest first:", items: constraintItems(snapshot, goal ?? "", 2, 3) },
     {
       title: "Decided:",
-      items: [...ranked(noteTexts(snapshot, "decision"), 8, 5), ...ranked(choiceTexts(snapshot), 30, 15)],
+      items: [...ranked(noteTexts(snapshot, "decision"), 8, 5), ...ranked(choices, 30, 15)],
     },
     { title: "Blocked by:", items: ranked(noteTexts(snapshot, "blocker"), 6, 8) },
     { title: "Still failing:", items: ranked(failureTexts(snapshot), 3, 10) },
