@@ -43,6 +43,9 @@ describe("the goal", () => {
     "No, that's wrong, you edited the wrong file",
     "Nein, das ist die falsche Datei",
     "go on, use a subagent",
+    "fix and continue with the rest",
+    "continue working on task 002",
+    "start with 2",
     "try again with a smaller batch",
     "Retry, but without the cache flag",
     "ok, run it again using the staging database",
@@ -64,6 +67,11 @@ describe("the goal", () => {
     "Try again, then add a login page",
     "No tests exist for the parser. Write some.",
     "It would be nice to have dark mode",
+    "add a pause/resume button",
+    "fix the resume command",
+    "`--continue` hangs forever",
+    "let's start working on #412",
+    "that is merged, now look into issue 1207",
   ])("gives way to %j", (text) => expect(folded(done(TASK), user(text), say("Done.")).goal).toBe(text));
 
   const QUESTION = "is the retry limit used everywhere?";

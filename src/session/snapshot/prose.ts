@@ -26,7 +26,7 @@ export function redactedEnds(text: string, max: number): string {
 }
 
 export function withoutLinkTargets(markdown: string): string {
-  return markdown.replace(/\]\([^\s)]{1,300}\)/g, "]");
+  return markdown.replace(/\]\( ?[^\s)]{1,300}\)/g, "]");
 }
 
 const MARKS = /\*\*(?=[^\s/*])|(?<=[^\s/*])\*\*|^[-|: ]{3,}$/gm;

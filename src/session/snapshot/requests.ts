@@ -23,6 +23,9 @@ const CORRECTION =
 const CHANGE_OF_PLAN =
   /\b(?:forget (?:it|that|this|about)|never ?mind|scrap|scratch that|drop (?:it|that)|new task|change of plan|let['’]?s)\b|\binstead\b(?! of)/i;
 const NEEDS_FEW_WORDS = /^(?:fix|finish|start|(?:implement|execute) .{0,12}plan)\b|\b(?:pr|issue) #?\d/i;
+/** A number this long is no option's. */
+const STARTS_A_TICKET =
+  /(?<!(?:continue|n['’]?t|not) )\b(?:work(?:ing)? on|look into|investigate|start|tackle|pick up|implement|fix)(?: the)?(?: (?:issue|task|ticket|bug|pr))? #?\d{3,}\b(?![.,]\d)/i;
 const OPENS_AS_ANSWER =
   /^(?:yes|yeah|yep|yup|no|nope|sure|i think|i['’]d|the (?:first|second|last|latter|former)|option|[a-d]\)|\d)/i;
 const NAMES_WORK =
@@ -58,6 +61,7 @@ export function intentOf(prompt: string): Intent {
   );
   const whole = asking.join(" ");
   const asked = whole.replace(FILLER, "");
+  if (STARTS_A_TICKET.test(asked.slice(0, 200)) && !ENDS_AS_QUESTION.test(asked)) return "task";
   const words = contentWords(asked);
   if (words < (NEEDS_FEW_WORDS.test(asked) ? 1 : 2)) {
     const isQuestion = words > 0 && isQuestionOnly(asking, asked);

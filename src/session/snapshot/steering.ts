@@ -75,9 +75,13 @@ export function isSteering(text: string): boolean {
   return contentWords(text) === 0;
 }
 
+/** "Add a pause/resume button" and "`--continue` hangs" speak of a thing of that name. */
+const AS_A_NAME =
+  /(?:\b(?:an?|the|add|fix|implement|test) (?:(?!and |then )\w+[ /])?|`|--)(?:resume|continue|proceed)\b/gi;
+
 /** Whether it opens with "go on", whatever follows. */
 export function saysGoOn(text: string): boolean {
-  const opening = wordsOf(text).slice(0, 4);
+  const opening = wordsOf(text.slice(0, READ_LENGTH).replace(AS_A_NAME, "a name")).slice(0, 4);
   return (
     opening.some((word) => goingOn().has(word) || UNSPACED_GO_ON.test(word.slice(0, 6))) ||
     /\b(?:go on|carry on|keep going|pick (?:it |this )?up|take over)\b/.test(opening.join(" "))
