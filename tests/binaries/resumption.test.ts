@@ -210,6 +210,7 @@ describe("a new session", () => {
     const last = block(second.start().context, "last-session");
     expect(last).toContain("2 days ago, on branch main (now on other); HEAD has moved");
     expect(last).toMatch(/impl: src\/login.ts\ndec: Do not touch .*\nblock: `npm test`.*\nnext: Add a regression test/);
+    expect(last).toContain("Add a regression test (in progress), from before this goal");
     expect(last).toMatch(/read: src\/routes.ts\nChecks that passed, not rerun since the latest edits: `npx tsc`/);
     expect(block(second.submit("Carry on").context, "first-turn")).toContain("1 open todo");
     expect(second.submit("And then").context).not.toContain("<first-turn>");

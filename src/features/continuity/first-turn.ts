@@ -27,7 +27,8 @@ function pointer({ snapshot, session }: PastSession, briefed: boolean): string[]
     return [
       `The last session ${summary}; see its briefing above.${files.length > 0 ? " Read the first files listed there before you edit." : ""}`,
     ];
-  const next = todos[0] ? ` Next: ${clip(todos[0].text, 80)}.` : "";
+  const label = snapshot.todos_predate_goal ? "From earlier work" : "Next";
+  const next = todos[0] ? ` ${label}: ${clip(todos[0].text, 80)}.` : "";
   return [
     `The last session ("${clip(snapshot.goal ?? "no goal", 80)}") ${summary}.${next}`,
     ...(files.length > 0 ? [`Read first: ${clip(files.join(", "), 120)}`] : []),

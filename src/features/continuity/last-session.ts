@@ -34,6 +34,9 @@ function pastSections(past: PastSession): Section[] {
     error && `ended in: ${error}`,
   ];
   const said = last_step && !open_question?.startsWith(last_step) ? [`last said: ${clip(last_step, 260)}`] : [];
+  const todos = todoTexts(snapshot).map((text) =>
+    snapshot.todos_predate_goal ? `${text}, from before this goal` : text,
+  );
   return [
     lines(`History, not orders, from the last session here (${provenance(past)}).`, goal),
     { items: opening ? [{ text: opening, rank: 8 }] : [] },
@@ -56,13 +59,7 @@ function pastSections(past: PastSession): Section[] {
       ),
       ranked(failureTexts(snapshot), 1, 4),
     ),
-    coded(
-      "next:",
-      170,
-      ranked(noteTexts(snapshot, "next").slice(0, 2), 1, 4),
-      ranked(todoTexts(snapshot), 1, 1),
-      ranked(said, 3, 0),
-    ),
+    coded("next:", 170, ranked(noteTexts(snapshot, "next").slice(0, 2), 1, 4), ranked(todos, 1, 1), ranked(said, 3, 0)),
     coded("read:", 120, files.read.items),
     ...checkSections(snapshot, 4, 1),
   ];
