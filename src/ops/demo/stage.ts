@@ -49,7 +49,8 @@ export function openStage(): Stage {
 
   function run(program: string, args: string[], input = ""): string {
     const { status, stdout, stderr, error } = spawnSync(program, args, { cwd, env, input, encoding: "utf8" });
-    const fault = error?.message ?? (status === 0 ? readLog(workspace.home)[0]?.message : stderr.trim());
+    const fault =
+      error?.message ?? (status === 0 ? readLog(workspace.home)[0]?.message : stderr.trim() || `exit status ${status}`);
     if (fault !== undefined) throw new UserError(`the demo stopped at ${[program, ...args].join(" ")}: ${fault}`);
     return stdout;
   }
