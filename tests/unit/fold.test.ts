@@ -45,6 +45,7 @@ describe("the goal", () => {
     "go on, use a subagent",
     "fix and continue with the rest",
     "continue working on task 002",
+    "keep working on #412",
     "start with 2",
     "try again with a smaller batch",
     "Retry, but without the cache flag",

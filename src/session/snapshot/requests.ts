@@ -25,7 +25,7 @@ const CHANGE_OF_PLAN =
 const NEEDS_FEW_WORDS = /^(?:fix|finish|start|(?:implement|execute) .{0,12}plan)\b|\b(?:pr|issue) #?\d/i;
 /** A number this long is no option's. */
 const STARTS_A_TICKET =
-  /(?<!(?:continue|n['’]?t|not) )\b(?:work(?:ing)? on|look into|investigate|start|tackle|pick up|implement|fix)(?: the)?(?: (?:issue|task|ticket|bug|pr))? #?\d{3,}\b(?![.,]\d)/i;
+  /(?<!(?:continue(?: to)?|keep|n['’]?t|not) )\b(?:work(?:ing)? on|look into|investigate|start|tackle|pick up|implement|fix)(?: the)?(?: (?:issue|task|ticket|bug|pr))? #?\d{3,}\b(?![.,]\d)/i;
 const OPENS_AS_ANSWER =
   /^(?:yes|yeah|yep|yup|no|nope|sure|i think|i['’]d|the (?:first|second|last|latter|former)|option|[a-d]\)|\d)/i;
 const NAMES_WORK =
