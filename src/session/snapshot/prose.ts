@@ -41,17 +41,23 @@ function asLabel(whole: string, heading: string | undefined): string {
   return heading === undefined ? whole : heading.replace(/(?<![\s.:!?])\s?$/, ":");
 }
 
-/** An agent's Markdown as one redacted line, without what only costs tokens there. Paths in `cwd` become relative. */
-export function plainProse(markdown: string, max: number, cwd?: string | null): string {
-  const bare = withoutLinkTargets(redactedEnds(markdown, max)).replace(MARKS, "").replace(LEAD_IN, "\n");
-  const line = oneLine(bare.replace(HEADING, asLabel));
-  if (!cwd) return line;
-  return line.replace(/(?<![^\s`"'([])(?:\/|[A-Z]:\\)[^\s`]+/g, (path) =>
+/** Not `pathWithin`, which would tidy the path: in prose, its last slash and the punctuation after it must stay. */
+function withRelativePaths(text: string, cwd: string): string {
+  return text.replace(/(?<![^\s`"'([])(?:\/|[A-Z]:\\)[^\s`]+/g, (path) =>
     path.startsWith(cwd) && /^[\\/][\w.]/.test(path.slice(cwd.length)) ? path.slice(cwd.length + 1) : path,
   );
 }
 
+/** An agent's Markdown as one redacted line, without what only costs tokens there. Paths in `cwd` become relative. */
+export function plainProse(markdown: string, max: number, cwd?: string | null): string {
+  const bare = withoutLinkTargets(redactedEnds(markdown, max)).replace(MARKS, "").replace(LEAD_IN, "\n");
+  const line = oneLine(bare.replace(HEADING, asLabel));
+  return cwd ? withRelativePaths(line, cwd) : line;
+}
+
 const CONCLUDES = /^#{1,6} .{0,60}\b(?:summary|overview|verdict|conclusions?|answer|root cause|recommendations?)\b/im;
+/** A line without words, a heading, or a label that ends in a colon. */
+const LEADS_UP = /^\W*$|^#|^[^.]*$(?<=:\**)/;
 
 /**
  * A report from its conclusion or else its first heading on, since what comes before is only "I now have what I need".
@@ -63,5 +69,5 @@ export function gistOf(report: string): string {
   const listing = gist.search(/\n(?:```|\|)/);
   if (listing <= 0) return gist;
   const lines = gist.slice(0, listing).split("\n");
-  return lines.slice(0, lines.findLastIndex((line) => !/^\W*$|^#|^[^.]*$(?<=:\**)/.test(line)) + 1).join("\n");
+  return lines.slice(0, lines.findLastIndex((line) => !LEADS_UP.test(line)) + 1).join("\n");
 }
