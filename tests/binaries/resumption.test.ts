@@ -216,6 +216,18 @@ describe("a new session", () => {
     expect(second.submit("And then").context).not.toContain("<first-turn>");
   });
 
+  test("with no briefing, the first turn does not call a todo of an earlier goal the next step", () => {
+    using box = sandbox({ env: { TIDEMARK_LAST_SESSION_ENABLED: "false" } });
+    const first = atWork(box);
+    first.submit("Also cover the logout path");
+    first.end();
+    const second = claudeSession(box, "s2");
+    second.start();
+    expect(block(second.submit("Carry on").context, "first-turn")).toContain(
+      "From earlier work: Add a regression test",
+    );
+  });
+
   test.each([
     ["resume", undefined],
     ["fork", undefined],

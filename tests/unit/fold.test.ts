@@ -156,6 +156,7 @@ describe("a reply to the agent", () => {
 
 test.each([
   ["I have all I need.\n\n## Analysis: the limiter\n\n### Overview\n\nIt leaks.\n\n```\nsrc/\n```", ["It leaks."]],
+  ["Here it is.\n\n## The layout\n\n### Files\n\n```\nsrc/\n```", []],
   ["Here it is.\n\n## The layout\n\n### Files\n\nAll files in `src`:\n\n```\nsrc/\n```", []],
   ["## Callers\n\nThere are two.\n\n**By file:**\n\n| File | Line |", ["There are two."]],
   ["Nothing odd.", ["Nothing odd."]],
