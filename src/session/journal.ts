@@ -19,7 +19,7 @@ import {
 } from "./journal-state.ts";
 import { type Additions, type Lifetime, readSlice, type Slice } from "./slices.ts";
 
-const SUMMARY_EVERY_BYTES = 1024;
+const SUMMARY_EVERY_BYTES = 512;
 const TAIL_BYTES = 4 * 1024;
 const MAX_REPLAY_BYTES = 16 * 1024 * 1024;
 const SUMMARY_START = '\n{"k":"state"';
@@ -49,9 +49,10 @@ export interface Journal {
 
 interface Loaded {
   state: SessionState;
-  /** How much of the file the state covers, and how much of that a summary did. */
+  /** How much of the file the state covers. */
   upto: number;
-  summarised: number;
+  /** The length of the records that no summary covers yet. A summary is none, or a long one would call for the next. */
+  replayed: number;
 }
 
 export interface JournalOptions {
@@ -75,10 +76,10 @@ export function openJournal(path: string | undefined, { readOnly, log }: Journal
     } catch (error) {
       fail(error);
     }
-    return { state: stateFrom(), upto: 0, summarised: 0 };
+    return { state: stateFrom(), upto: 0, replayed: 0 };
   };
   let loaded = load();
-  let isSummaryDue = loaded.upto - loaded.summarised > SUMMARY_EVERY_BYTES;
+  let isSummaryDue = loaded.replayed > SUMMARY_EVERY_BYTES;
   const held: string[] = [];
   const keyOf = (name: string, scope: Lifetime): string =>
     scope === "cycle" ? `${CYCLE_PREFIX}${loaded.state.cycle}/${name}` : name;
@@ -153,10 +154,13 @@ function loadState(file: OpenFile): Loaded {
     const { state, upto } = summary ?? { state: stateFrom(), upto: start };
     const rest = upto >= start ? tail.subarray(upto - start) : file.read(upto, file.size);
     const whole = rest.lastIndexOf(0x0a) + 1;
+    let replayed = 0;
     for (const line of rest.toString("utf8", 0, whole).split("\n")) {
-      if (line !== "" && !line.startsWith('{"k":"state"')) replay(state, line);
+      if (line === "" || line.startsWith('{"k":"state"')) continue;
+      replay(state, line);
+      replayed += line.length;
     }
-    return { state, upto: upto + whole, summarised: upto };
+    return { state, upto: upto + whole, replayed };
   }
 }
 
@@ -168,7 +172,7 @@ function replay(state: SessionState, line: string): void {
   }
 }
 
-function lastSummary(tail: Buffer, start: number): Omit<Loaded, "summarised"> | undefined {
+function lastSummary(tail: Buffer, start: number): Omit<Loaded, "replayed"> | undefined {
   for (let at = tail.lastIndexOf(SUMMARY_START); at > 0; at = tail.lastIndexOf(SUMMARY_START, at - 1)) {
     const line = lineAt(tail, at);
     const upto = line?.upto;

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
@@ -35,4 +35,16 @@ test("the state read from the tail equals a replay of every record, with writers
     seed: 3,
     numRuns: 40,
   });
+});
+
+test("a long state is not written out again with every record", () => {
+  const dir = mkdtempSync(join(tmpdir(), "tidemark-"));
+  const path = join(dir, "journal.jsonl");
+  openJournal(path).append({ k: "set", slice: "long", values: { text: "x".repeat(2000) } });
+  for (let tokens = 1; tokens <= 100; tokens++) openJournal(path).append({ k: "fill", tokens, position: 1 });
+  const summaries = readFileSync(path, "utf8").split('{"k":"state"').length - 1;
+  const { fill } = openJournal(path).state;
+  rmSync(dir, { recursive: true });
+  expect(fill.tokens).toBe(100);
+  expect(summaries).toBeWithin(5, 20);
 });
