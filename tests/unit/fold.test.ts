@@ -293,6 +293,15 @@ describe("the working set", () => {
     for (const fact of [...names, "./gradlew :billing:test", "Migrate billing."]) expect(text).toContain(fact);
   });
 
+  test("keeps a dependency's name in a path that it shortens", () => {
+    const store = `/p/node_modules/.pnpm/queue@3.1.0_${"peer@1.0.0_".repeat(8)}/node_modules/queue`;
+    const python = "/opt/tools/environments/billing-service/lib/python3.12/site-packages/ledger/core/io/readers";
+    const names = ["a", "b", "c", "d", "e"];
+    const text = told(...names.map((name) => read(`${store}/${name}.js`)), read(`${python}/csv.py`));
+    expect(text).toContain("…/node_modules/queue/{e.js, d.js, c.js, b.js, a.js}");
+    expect(text).toContain("…/site-packages/ledger/core/io/readers/csv.py");
+  });
+
   test("names no two files alike", () => {
     const paths = Array.from({ length: 24 }, (_, index) => `/p/packages/feature-number-${index}/src/index.ts`);
     const text = told(...paths.map((path) => edit(path)));

@@ -6,6 +6,7 @@ import type { Snapshot } from "../../../session/snapshot/snapshot.ts";
 /** Up to this many characters in all, each path is written out whole. */
 const ROOM_FOR_WHOLE_PATHS = 600;
 const MAX_FOLDER_LENGTH = 70;
+const PACKAGE_FOLDERS = ["node_modules", "site-packages"];
 
 export interface FileItems {
   items: Item[];
@@ -44,12 +45,13 @@ function split(path: string, all: string[]): Pick<Named, "folder" | "name"> {
   return { folder: path.slice(0, at + 1), name: path.slice(at + 1) };
 }
 
-/** Leaves out the middle of a deep folder, as in Java's `src/main/java/com/…`. */
+/** Leaves out the middle of a deep folder, as in Java's `src/main/java/com/…`, but never the name of a dependency. */
 function shortened(folder: string): string {
+  if (folder.length <= MAX_FOLDER_LENGTH) return folder;
   const parts = folder.split("/");
-  return folder.length <= MAX_FOLDER_LENGTH || parts.length < 7
-    ? folder
-    : [...parts.slice(0, 2), "…", ...parts.slice(-3)].join("/");
+  const packages = parts.findLastIndex((part) => PACKAGE_FOLDERS.includes(part));
+  if (packages > 0) return ["…", ...parts.slice(packages)].join("/");
+  return packages === 0 || parts.length < 7 ? folder : [...parts.slice(0, 2), "…", ...parts.slice(-3)].join("/");
 }
 
 /** `src/{a.ts, b.ts}` for files that share a folder. */
