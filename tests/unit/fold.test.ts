@@ -52,6 +52,9 @@ describe("the goal", () => {
     "ok, run it again using the staging database",
     "why is that so slow?",
     "run the tests",
+    "commit, then open a draft PR",
+    "try again, then run the tests",
+    "I think that is done. Can you double check.",
   ])("outlasts %j and the work that follows", (text) => {
     expect(folded(done(TASK), user(text)).goal).toBe(TASK);
     expect(folded(done(TASK), done(text)).goal).toBe(TASK);
@@ -73,6 +76,9 @@ describe("the goal", () => {
     "`--continue` hangs forever",
     "let's start working on #412",
     "that is merged, now look into issue 1207",
+    "commit and push, then remove the legacy importer",
+    "I see. Can you compare both queue libraries",
+    "I also want a CSV export",
   ])("gives way to %j", (text) => expect(folded(done(TASK), user(text), say("Done.")).goal).toBe(text));
 
   const QUESTION = "is the retry limit used everywhere?";

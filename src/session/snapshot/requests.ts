@@ -16,7 +16,7 @@ const MAX_WORDS = { goOn: 4, remark: 5, chore: 5, aside: 6, answer: 8, retry: 8,
 
 const FILLER =
   /^(?:(?:hm+|oh|ah|ok|okay|and|but|so|well|sorry|yes|yeah|btw|now|also|just|please|then|wait|question|quick question|by the way)\b[,.:! ]*){1,3}/i;
-const REMARK = /^(?:that|it|this|they|i (?!want|need|would))\b/i;
+const REMARK = /^(?:that|it|this|they|i (?!(?:also |just |really |still )?(?:want|need|would)))\b/i;
 const TROUBLE = /\b(?:fail|broke|error|crash|bug|wrong|should|would be|need|doesn|isn|not work)/i;
 const CORRECTION =
   /^(?:no(?=\W*$|[,.!:]| (?:i|you|we|that|this|it|the|just|use|do|don|not|no|wait|revert)\b)|nope|wrong|not (?:that|this|like|there|quite|what)|(?:that|this|it)(?:['’]s| is| was) (?:still )?(?:not|wrong|incorrect)|you(?:['’]ve|['’]re| have| are)? (?:just |still )?(?:\w+(?<!ne)ed|\w+ing|forgot|broke|did|didn['’]?t|haven['’]?t)|i (?:said|meant?|told|asked|didn['’]?t)|(?:undo|revert) (?:that|this|it|those)|nein|falsch|das (?:ist|war) falsch|non|não|nee|nie|hayır|нет|ні|не так|неправильно|아니\S{0,2})(?:[\s,.!:]|$)|^(?:不对|不對|不是|错了|錯了|違う|違います|いいえ|そうじゃな)/i;
@@ -37,9 +37,10 @@ const OPENS_WITH_A_NOUN =
   /^\w+ (?!(?:if|when|once|what|it|that|this)\b)\w+ (?:is|are|fails?|should|must|do(?:es)?n)\b/i;
 const CHORE =
   /^(?:(?:can|could) you )?(?:(?:re-?)?run (?:`|it\b|(?:all |the )*(?:tests?|lint|build|checks?)\b)|commit|push|rebase|(?:create|open|make) (?:an? |the )?(?:draft )?(?:pr|pull request)\b|use (?:an? )?sub-?agents?)/i;
+const LEADS_ON = /\b(?:then|after that|afterwards)\b|[.!] (?=(?:can|could) (?:you|we)\b)/i;
 /** "Try again with a smaller batch" gives a hint for the same task. "Retry failed uploads" is a task. */
 const RETRY =
-  /^(?:(?:can|could) you |let['’]?s )?(?:(?:try|do|run) (?:it |that |this )?(?:again|once more|one more time)|retry(?: it| that| this)?)(?:[,.:;]| -| (?:with|without|using|but|this time|now)\b)(?!.*\b(?:also|then)\b)/i;
+  /^(?:(?:can|could) you |let['’]?s )?(?:(?:try|do|run) (?:it |that |this )?(?:again|once more|one more time)|retry(?: it| that| this)?)(?:[,.:;]| -| (?:with|without|using|but|this time|now)\b)(?!.*\balso\b)/i;
 const ENDS_AS_QUESTION = /[?？؟]\W{0,3}$|[吗呢か]。?$/;
 const OPENS_AS_QUESTION =
   /^(?:why|what|where|which|who|how|did|does|is (?:it|this|that|there)|are (?:you|we|there))\b/i;
@@ -81,7 +82,13 @@ export function intentOf(prompt: string): Intent {
     (words <= MAX_WORDS.retry && RETRY.test(asked) && !OPENS_WITH_A_NOUN.test(asked)) ||
     (words <= MAX_WORDS.chore && CHORE.test(asked) && !OPENS_WITH_A_NOUN.test(asked)) ||
     (words <= MAX_WORDS.remark && REMARK.test(asked) && !TROUBLE.test(asked));
-  return steers ? "steering" : "task";
+  return steers && (corrects || !leadsToTask(asked)) ? "steering" : "task";
+}
+
+/** In "commit, then look for dead code" the work is what comes second. */
+function leadsToTask(asked: string): boolean {
+  const [, ...later] = asked.slice(0, 400).split(LEADS_ON);
+  return later.some((part) => contentWords(part) > 2 && intentOf(part.trim()) === "task");
 }
 
 /** "Continue with the refunds feature" names its work sooner than "go on until the tests pass" does. */
