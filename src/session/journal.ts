@@ -51,7 +51,7 @@ interface Loaded {
   state: SessionState;
   /** How much of the file the state covers. */
   upto: number;
-  /** The length of the records that no summary covers yet. A summary is none, or a long one would call for the next. */
+  /** The length of the records since the last summary. Summaries do not count, or each long one would call for another. */
   replayed: number;
 }
 

@@ -1,7 +1,7 @@
 /** Reads from a prompt's wording what it means for the task under way. */
 import { opensAsRule } from "./rule-wording.ts";
 import { sentencesOf } from "./sentences.ts";
-import { contentWords, isSteering, saysGoOn } from "./steering.ts";
+import { contentWords, isSteering, READ_LENGTH, saysGoOn } from "./steering.ts";
 
 /**
  * - `task` asks for something of its own.
@@ -87,7 +87,7 @@ export function intentOf(prompt: string): Intent {
 
 /** In "commit, then look for dead code" the work is what comes second. */
 function leadsToTask(asked: string): boolean {
-  const [, ...later] = asked.slice(0, 400).split(LEADS_ON);
+  const [, ...later] = asked.slice(0, READ_LENGTH).split(LEADS_ON);
   return later.some((part) => contentWords(part) > 2 && intentOf(part.trim()) === "task");
 }
 

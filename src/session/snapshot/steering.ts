@@ -49,7 +49,7 @@ const UNSPACED_STEERING = new RegExp(
   "g",
 );
 
-const READ_LENGTH = 400;
+export const READ_LENGTH = 400;
 
 export function wordsOf(text: string): string[] {
   return text
